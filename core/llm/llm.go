@@ -1,0 +1,132 @@
+// Package llm asks language models for JSON that fits a schema. Every failure is a problem.Problem, except
+// that a context which ends gives its own error.
+package llm
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"errand/core/problem"
+)
+
+// The providers that Config may name.
+const (
+	Ollama = "ollama"
+	OpenAI = "openai"
+)
+
+// lookupTimeout bounds the calls that generate nothing, which a working server answers at once.
+const lookupTimeout = 15 * time.Second
+
+// Config names a model and says how to reach it. An empty BaseURL or APIKey stands for the provider's usual
+// environment variable, then its default.
+type Config struct {
+	Provider string
+	Name     string
+	BaseURL  string
+	APIKey   string
+}
+
+// String returns PROVIDER:NAME, so that printing a Config never shows its key.
+func (c Config) String() string { return c.Provider + ":" + c.Name }
+
+// Info is what is known of a model.
+type Info struct {
+	Provider string `json:"provider"`
+	Name     string `json:"name"`
+	// Window is how many tokens a request and its reply may hold together. List may leave it 0.
+	Window int `json:"window"`
+	// Vision is false for a model that is known not to take pictures.
+	Vision bool `json:"vision"`
+	// Remote is the host that prompts go to when they leave this computer, or "".
+	Remote string `json:"remote"`
+}
+
+// Request is one question to a model.
+type Request struct {
+	System string
+	User   string
+	// Picture is a JPEG. It is left out for a model that cannot see.
+	Picture []byte
+	// Schema describes the reply, an object. Some providers answer null for what it leaves optional.
+	Schema *jsonschema.Schema
+	// MaxTokens is the room kept for the reply in the model's window.
+	MaxTokens int
+}
+
+// Usage counts tokens as the provider reports them.
+type Usage struct {
+	Input  int `json:"input"`
+	Output int `json:"output"`
+}
+
+// Reply is a model's answer.
+type Reply struct {
+	// JSON is one object. Not every server enforces the schema, so callers still check it.
+	JSON json.RawMessage
+	// Usage is also set beside an error about an unusable reply.
+	Usage Usage
+}
+
+// Model is one model at one provider. It is safe for concurrent use.
+type Model interface {
+	// Describe says what the model can take.
+	Describe(ctx context.Context) (Info, error)
+	// Ask waits for the model's reply for as long as ctx allows.
+	Ask(ctx context.Context, request Request) (Reply, error)
+}
+
+type provider interface {
+	Model
+	list(ctx context.Context) ([]Info, error)
+	check(ctx context.Context) error
+}
+
+// ParseModel reads PROVIDER:NAME. The name may hold colons of its own.
+func ParseModel(spec string) (Config, error) {
+	provider, name, _ := strings.Cut(spec, ":")
+	config := Config{Provider: strings.ToLower(strings.TrimSpace(provider)), Name: strings.TrimSpace(name)}
+	if config.Name == "" || (config.Provider != Ollama && config.Provider != OpenAI) {
+		return Config{}, problem.New(problem.BadInput, fmt.Sprintf("%q does not name a model that Errand can use.", spec),
+			"Write ollama:NAME or openai:NAME, such as ollama:qwen3:8b.")
+	}
+	return config, nil
+}
+
+// New returns the model that config names, without contacting it.
+func New(config Config) (Model, error) { return named(config) }
+
+// List returns the models that config's provider offers, by name. config.Name may be empty.
+func List(ctx context.Context, config Config) ([]Info, error) {
+	p, err := connect(config)
+	if err != nil {
+		return nil, err
+	}
+	return p.list(ctx)
+}
+
+// Check makes sure that the provider answers, accepts the key and has the model. It generates nothing.
+func Check(ctx context.Context, config Config) error {
+	p, err := named(config)
+	if err != nil {
+		return err
+	}
+	return p.check(ctx)
+}
+
+func named(config Config) (provider, error) {
+	if config.Provider == "" || strings.TrimSpace(config.Name) == "" {
+		return nil, problem.New(CodeNoModel, "No model has been chosen.", "Choose one in Settings, or pass --model PROVIDER:NAME.")
+	}
+	return connect(config)
+}
+
+func connect(config Config) (provider, error) {
+	return nil, problem.New(problem.BadInput, fmt.Sprintf("Errand does not know the model provider %q.", config.Provider),
+		"Choose ollama or openai.")
+}
