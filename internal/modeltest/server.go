@@ -1,0 +1,167 @@
+// Package modeltest is a scripted model on loopback for tests. It speaks Ollama's API and OpenAI's, so the
+// real clients run against it.
+//
+//	model := modeltest.Start(t, func(p modeltest.Prompt) modeltest.Reply {
+//		if p.Shows("Thank you") {
+//			return modeltest.Done("Ordered.")
+//		}
+//		return modeltest.Act(p.Input("First name", "Ada"), p.Click("Order"))
+//	})
+//
+// Point Errand at it with OLLAMA_HOST=model.URL and the model "ollama:"+modeltest.Name, or with
+// OPENAI_BASE_URL=model.OpenAIURL() and "openai:"+modeltest.Name.
+package modeltest
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"testing"
+)
+
+// Name is the one model that the server has.
+const Name = "scripted"
+
+// Traits are what the server says of its model through Ollama's API.
+type Traits struct {
+	Window     int // 32,768 when 0
+	Vision     bool
+	Thinking   bool
+	RemoteHost string
+}
+
+// Request is an HTTP request that the server received.
+type Request struct {
+	Path   string
+	Header http.Header
+	Body   []byte
+}
+
+// Server is a running scripted model. It is safe for concurrent use, and closes with its test.
+type Server struct {
+	// URL is the address of the Ollama API.
+	URL string
+
+	t       testing.TB
+	answer  func(Prompt) Reply
+	closing chan struct{}
+
+	mu       sync.Mutex
+	key      string
+	off      bool
+	traits   Traits
+	requests []Request
+	prompts  []Prompt
+}
+
+// Start runs a server that replies with answer, which is called on the server's goroutines.
+func Start(t testing.TB, answer func(Prompt) Reply) *Server {
+	t.Helper()
+	s := &Server{t: t, answer: answer, closing: make(chan struct{})}
+	routes := http.NewServeMux()
+	s.routeOllama(routes)
+	s.routeOpenAI(routes)
+	server := httptest.NewServer(s.record(routes))
+	s.URL = server.URL
+	t.Cleanup(func() {
+		close(s.closing)
+		server.Close()
+	})
+	return s
+}
+
+// OpenAIURL is the address of the OpenAI-compatible API.
+func (s *Server) OpenAIURL() string { return s.URL + "/v1" }
+
+// RequireKey makes the OpenAI API refuse every other key.
+func (s *Server) RequireKey(key string) { s.locked(func() { s.key = key }) }
+
+// SetTraits changes what the server says of its model.
+func (s *Server) SetTraits(traits Traits) { s.locked(func() { s.traits = traits }) }
+
+// SwitchOff makes the server drop every connection. It still records the requests.
+func (s *Server) SwitchOff() { s.locked(func() { s.off = true }) }
+
+// SwitchOn undoes SwitchOff.
+func (s *Server) SwitchOn() { s.locked(func() { s.off = false }) }
+
+// Calls counts the requests for a reply, those that were refused or dropped included.
+func (s *Server) Calls() int {
+	calls := 0
+	for _, request := range s.Requests() {
+		if request.Path == ollamaChatPath || request.Path == openAIChatPath {
+			calls++
+		}
+	}
+	return calls
+}
+
+// Requests returns every request so far, of any kind.
+func (s *Server) Requests() (requests []Request) {
+	s.locked(func() { requests = slices.Clone(s.requests) })
+	return requests
+}
+
+// Prompts returns the prompts that reached the script.
+func (s *Server) Prompts() (prompts []Prompt) {
+	s.locked(func() { prompts = slices.Clone(s.prompts) })
+	return prompts
+}
+
+func (s *Server) locked(do func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	do()
+}
+
+func (s *Server) record(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(r.Body)
+		var off bool
+		s.locked(func() {
+			s.requests = append(s.requests, Request{Path: r.URL.Path, Header: r.Header.Clone(), Body: body})
+			off = s.off
+		})
+		if off || err != nil {
+			panic(http.ErrAbortHandler)
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		next.ServeHTTP(w, r)
+	})
+}
+
+// reply runs the script on a prompt.
+func (s *Server) reply(r *http.Request, prompt Prompt) Reply {
+	s.locked(func() {
+		prompt.t, prompt.Call = s.t, len(s.prompts)
+		s.prompts = append(s.prompts, prompt)
+	})
+	reply := s.answer(prompt)
+	if reply.Hang {
+		select {
+		case <-r.Context().Done():
+		case <-s.closing:
+		}
+		panic(http.ErrAbortHandler)
+	}
+	return reply
+}
+
+func (s *Server) read(r *http.Request, into any) {
+	if err := json.NewDecoder(r.Body).Decode(into); err != nil {
+		s.t.Errorf("modeltest: bad request to %s: %v", r.URL.Path, err)
+		panic(http.ErrAbortHandler)
+	}
+}
+
+type object = map[string]any
+
+func write(w http.ResponseWriter, status int, body object) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // A client that has gone is the test's business.
+}
