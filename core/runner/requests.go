@@ -1,0 +1,73 @@
+package runner
+
+import (
+	"time"
+
+	"errand/core/script"
+)
+
+// The browsers that a run can use, besides one at Config.CDPURL.
+const (
+	BrowserOwn   = "own"   // Errand's lasting profile, in the data folder
+	BrowserGuest = "guest" // a temporary profile, removed after the run
+)
+
+// Approvals says who answers a run's questions.
+type Approvals int
+
+// The ways to answer.
+const (
+	ApprovalsAsk Approvals = iota // Run.Question is set until Answer is called
+	ApprovalsYes
+	ApprovalsNo
+)
+
+// Config holds for every run of a Runner. Its zero value suits the window.
+type Config struct {
+	// DataDir is empty for ERRAND_DATA_DIR, or else the system's usual place.
+	DataDir string
+	// Browser is empty for the one in Settings.
+	Browser  string
+	CDPURL   string
+	Headless bool
+	// AllowSites and BlockSites are refused, since they cannot be enforced yet.
+	AllowSites, BlockSites []string
+	// AllowFiles are files and folders that any run may upload.
+	AllowFiles []string
+	Approvals  Approvals
+}
+
+// TaskRequest asks a model to do something. The fields without a JSON name are for the command line.
+type TaskRequest struct {
+	Task string `json:"task"`
+	// Model is PROVIDER:NAME, or empty for the one in Settings.
+	Model string `json:"model,omitempty"`
+	// Options are NAME=VALUE.
+	Options []string `json:"options,omitempty"`
+	// Secrets are NAME@SITE. Their values come from ERRAND_SECRET_<NAME>.
+	Secrets []string `json:"-"`
+	// Initial is replayed before the model is asked, with Values for its variables.
+	Initial *script.Automation `json:"-"`
+	Values  map[string]string  `json:"-"`
+}
+
+// ReplayRequest asks for a replay of a saved automation, or of Script when that is set.
+type ReplayRequest struct {
+	AutomationID int64 `json:"automation_id"`
+	// Values are by variable name. One that is left out takes its default; a secret that is left out or
+	// blank comes from ERRAND_SECRET_<NAME>.
+	Values map[string]string `json:"values"`
+	// PickedFiles says that the person gave the paths in Values in the window's form, so they may be uploaded.
+	PickedFiles bool               `json:"-"`
+	Script      *script.Automation `json:"-"`
+	// StepTimeout is 0 for ten seconds.
+	StepTimeout time.Duration `json:"-"`
+}
+
+// RecordRequest asks to record what the person does.
+type RecordRequest struct {
+	// URL is empty to start on a blank tab.
+	URL string `json:"url"`
+	// Name is empty to be named after the site.
+	Name string `json:"name,omitempty"`
+}
