@@ -1,0 +1,64 @@
+# Every target installs what it needs first. docs/development.md describes them.
+
+APP := build/bin/errand
+TAGS := desktop,production,webkit2_41
+
+ifeq ($(shell uname),Darwin)
+export CGO_LDFLAGS += -framework UniformTypeIdentifiers
+HAS_DISPLAY := yes
+else
+HAS_DISPLAY := $(DISPLAY)$(WAYLAND_DISPLAY)
+endif
+
+.PHONY: run build compile test test-ollama lint generate check-generated setup clean
+
+run: build
+ifeq ($(HAS_DISPLAY),)
+	@echo "There is no display to open the window on, so here is the demo, in a hidden browser."
+	$(APP) demo --headless
+else
+	$(APP)
+endif
+
+build:
+	@build/setup.sh app
+	@$(MAKE) --no-print-directory compile
+
+compile:
+	npm --prefix frontend run --silent build
+	go build -tags $(TAGS) -ldflags '-s -w' -o $(APP) .
+
+# The window's tests run last and alone: they move a real pointer and each starts several processes.
+test:
+	@build/setup.sh app test
+	@$(MAKE) --no-print-directory compile
+	npm --prefix frontend run --silent test
+	go test ./...
+	go test -count=1 -tags e2e ./e2e/
+
+test-ollama:
+	@build/setup.sh browser
+	go test -count=1 -timeout 30m -tags ollama ./core/agent/
+
+lint:
+	@build/setup.sh lint
+	.tools/bin/golangci-lint run
+	npm --prefix frontend run --silent lint
+	npm --prefix frontend run --silent typecheck
+	npm --prefix pagescript run --silent lint
+	npm --prefix pagescript run --silent typecheck
+	shellcheck build/*.sh .ci/run
+
+generate:
+	@build/setup.sh pagescript
+	npm --prefix pagescript run --silent build
+	tsoutputtype=interfaces go run -tags bindings .
+
+check-generated:
+	@build/check-generated.sh
+
+setup:
+	@build/setup.sh app test lint
+
+clean:
+	rm -rf build/bin frontend/dist/*

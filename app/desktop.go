@@ -1,0 +1,17 @@
+package app
+
+import "github.com/wailsapp/wails/v2/pkg/runtime"
+
+// Desktop is what the window asks of the computer itself.
+type Desktop struct{ *session }
+
+// Ready returns once the other services may be called, or says why they may not.
+func (s *Desktop) Ready() error {
+	<-s.started
+	return s.failure
+}
+
+// PickFile shows the system's file dialog. It returns "" when the person cancels.
+func (s *Desktop) PickFile(title string) (string, error) {
+	return runtime.OpenFileDialog(s.ctx, runtime.OpenDialogOptions{Title: title})
+}

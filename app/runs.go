@@ -1,0 +1,79 @@
+package app
+
+import (
+	"encoding/base64"
+	"path/filepath"
+
+	"github.com/pkg/browser"
+
+	"errand/core/problem"
+	"errand/core/runner"
+)
+
+// Runs starts, steers and reads back tasks, replays and recordings.
+type Runs struct{ *session }
+
+func (s *Runs) StartTask(task string) (runner.Run, error) {
+	return s.runner.StartTask(runner.TaskRequest{Task: task})
+}
+
+// StartReplay replays with values from the window's form, where any path is the person's own choice.
+func (s *Runs) StartReplay(automationID int64, values map[string]string) (runner.Run, error) {
+	return s.runner.StartReplay(runner.ReplayRequest{AutomationID: automationID, Values: values, PickedFiles: true})
+}
+
+func (s *Runs) StartDemo() (runner.Run, error) { return s.runner.StartDemo() }
+
+func (s *Runs) StartRecording(address string) (runner.Run, error) {
+	return s.runner.StartRecording(runner.RecordRequest{URL: address})
+}
+
+// FinishRecording stops a recording and returns it once its last step is in.
+func (s *Runs) FinishRecording(id int64) (runner.Run, error) {
+	if err := s.runner.Stop(id); err != nil {
+		return runner.Run{}, err
+	}
+	return s.runner.Wait(s.ctx, id)
+}
+
+func (s *Runs) Stop(id int64) error   { return s.runner.Stop(id) }
+func (s *Runs) Pause(id int64) error  { return s.runner.Pause(id) }
+func (s *Runs) Resume(id int64) error { return s.runner.Resume(id) }
+func (s *Runs) Undo(id int64) error   { return s.runner.Undo(id) }
+func (s *Runs) Delete(id int64) error { return s.runner.DeleteRun(id) }
+
+func (s *Runs) Continue(id int64, doneByHand bool) (runner.Run, error) {
+	return s.runner.Continue(id, doneByHand)
+}
+
+func (s *Runs) Answer(id, questionID int64, yes bool) error {
+	return s.runner.Answer(id, questionID, yes)
+}
+
+func (s *Runs) List(before int64, limit int) ([]runner.Run, error) {
+	return s.runner.Runs(before, limit)
+}
+
+func (s *Runs) Get(id int64) (runner.Run, error) { return s.runner.Run(id) }
+
+// Picture returns a picture as a data: address.
+func (s *Runs) Picture(pictureID int64) (string, error) {
+	jpeg, err := s.runner.Picture(pictureID)
+	if err != nil {
+		return "", err
+	}
+	return "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(jpeg), nil
+}
+
+// ShowDownloads opens the folder of a run's downloads. It never opens the files, which a site chose.
+func (s *Runs) ShowDownloads(id int64) error {
+	run, err := s.runner.Run(id)
+	if err != nil || len(run.Downloads) == 0 {
+		return err
+	}
+	folder := filepath.Dir(run.Downloads[0])
+	if err := browser.OpenFile(folder); err != nil {
+		return problem.New(problem.Unexpected, "The folder could not be opened.", "Look for it at "+folder+".").Because(err)
+	}
+	return nil
+}
