@@ -52,7 +52,7 @@ lint:
 generate:
 	@build/setup.sh pagescript
 	npm --prefix pagescript run --silent build
-	tsoutputtype=interfaces go run -tags bindings .
+	tsoutputtype=interfaces go run -tags bindings . >/dev/null
 
 check-generated:
 	@build/check-generated.sh

@@ -1,0 +1,18 @@
+import type { Problem } from ".";
+
+/** Reads the Problem that Go sent as an error's message. Any other error is a fault of the window's own. */
+export function problemOf(error: unknown): Problem {
+  const message = error instanceof Error ? error.message : String(error);
+  try {
+    const sent = JSON.parse(message) as Partial<Problem>;
+    if (typeof sent.what === "string") return sent as Problem;
+  } catch {
+    // Not from Go.
+  }
+  return {
+    code: "unexpected",
+    what: "Something went wrong that Errand did not expect.",
+    next: "Try again.",
+    details: message,
+  };
+}

@@ -1,0 +1,58 @@
+// Go owns the state. These hooks hold a copy, which refresh.ts keeps current by the first word of each key.
+import { keepPreviousData, QueryClient, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { automations, desktop, onChange, runs, settings, type ModelChoice } from ".";
+import { refresher } from "./refresh";
+
+const historyPage = 50;
+
+export function connect(): QueryClient {
+  const client = new QueryClient({
+    defaultOptions: {
+      // Calls go to Go, not the network, so being offline must not pause them.
+      queries: { networkMode: "always", retry: false, refetchOnWindowFocus: false },
+      // A mutation's arguments may hold a secret, so none outlives its screen.
+      mutations: { networkMode: "always", gcTime: 0 },
+    },
+  });
+  const changed = refresher(client);
+  onChange(changed);
+  // The command line shares the data folder but sends no events.
+  window.addEventListener("focus", () => changed("runs", 0));
+  return client;
+}
+
+export const useReady = () =>
+  useQuery({ queryKey: ["ready"], queryFn: () => desktop.Ready().then(() => true), staleTime: Infinity });
+
+export const useRun = (id: number) => useQuery({ queryKey: ["run", id], queryFn: () => runs.Get(id), gcTime: 0 });
+
+export const useLatestRuns = () => useQuery({ queryKey: ["runs", "latest"], queryFn: () => runs.List(0, historyPage) });
+
+export const useHistory = () =>
+  useInfiniteQuery({
+    queryKey: ["runs", "history"],
+    queryFn: ({ pageParam }) => runs.List(pageParam, historyPage),
+    initialPageParam: 0,
+    getNextPageParam: (page) => (page.length === historyPage ? page.at(-1)?.id : undefined),
+    gcTime: 0,
+  });
+
+/** The last picture stays until the next has arrived, so a live run does not flicker. */
+export const usePicture = (id: number) =>
+  useQuery({
+    queryKey: ["picture", id],
+    queryFn: () => runs.Picture(id),
+    placeholderData: keepPreviousData,
+    staleTime: Infinity,
+    gcTime: 10_000,
+  });
+
+export const useAutomations = () => useQuery({ queryKey: ["automations", "all"], queryFn: () => automations.List() });
+
+export const useAutomation = (id: number) =>
+  useQuery({ queryKey: ["automations", id], queryFn: () => automations.Get(id), gcTime: 0 });
+
+export const useSettings = () => useQuery({ queryKey: ["settings"], queryFn: () => settings.Get() });
+
+export const useModels = (choice: ModelChoice) =>
+  useQuery({ queryKey: ["models", choice], queryFn: () => settings.Models(choice), gcTime: 0 });

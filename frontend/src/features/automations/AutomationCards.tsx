@@ -1,0 +1,82 @@
+import { Play, Zap } from "lucide-react";
+import { useState } from "react";
+import { Button as AriaButton } from "react-aria-components";
+import { automations, runs, type Automation } from "../../api";
+import { useGo } from "../../shell/navigation";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { FormDialog } from "../../ui/FormDialog";
+import { Failure } from "../../ui/ProblemNotice";
+import { count, day } from "../../ui/words";
+import { statusOf } from "../runs/status";
+import { StatusIcon } from "../runs/StatusIcon";
+import { useStart } from "../runs/useStart";
+import { isNeeded, useReplayForm } from "./useReplayForm";
+import "./automations.css";
+
+export function AutomationCards({ automations }: { automations: Automation[] }) {
+  return (
+    <ul className="automations">
+      {automations.map((automation) => (
+        <Card key={automation.id} automation={automation} />
+      ))}
+    </ul>
+  );
+}
+
+function Card({ automation: { id, name, step_count, last_run } }: { automation: Automation }) {
+  const go = useGo();
+  const [asking, setAsking] = useState<Automation>();
+  const replay = useStart(async () => {
+    const whole = await automations.Get(id);
+    if (!whole.variables.some(isNeeded)) return runs.StartReplay(id, {});
+    setAsking(whole);
+    return undefined;
+  });
+
+  return (
+    <li className="automation card">
+      <AriaButton className="automation-open" onPress={() => go({ screen: "automation", id })}>
+        <span className="badge">
+          <Zap />
+        </span>
+        <strong className="two-lines">{name}</strong> <span className="soft small">{count(step_count, "step")}</span>{" "}
+        {last_run && (
+          <span className="automation-last row soft small">
+            <StatusIcon status={statusOf(last_run)} />
+            <span className="one-line">
+              {statusOf(last_run).label} · {day(last_run.created_at)}
+            </span>
+          </span>
+        )}
+      </AriaButton>
+      <Button
+        look="tinted"
+        icon={Play}
+        aria-label={`Run ${name}`}
+        isPending={replay.isPending}
+        onPress={() => replay.mutate()}
+      >
+        Run
+      </Button>
+      {asking && <AskFirst automation={asking} onClose={() => setAsking(undefined)} />}
+      {replay.error && (
+        <Dialog title={`“${name}” could not start`} onClose={replay.reset}>
+          <Failure error={replay.error} />
+          <Button autoFocus onPress={replay.reset}>
+            Close
+          </Button>
+        </Dialog>
+      )}
+    </li>
+  );
+}
+
+function AskFirst({ automation, onClose }: { automation: Automation; onClose: () => void }) {
+  const { fields, replay } = useReplayForm(automation);
+  return (
+    <FormDialog title={automation.name} verb="Run" action={replay} onClose={onClose}>
+      {fields}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,36 @@
+import { useState } from "react";
+import { runs, type Automation, type Variable } from "../../api";
+import { Field } from "../../ui/Field";
+import { FileField } from "../../ui/FileField";
+import { useStart } from "../runs/useStart";
+
+/** Says whether a replay cannot start until the person gives this value. */
+export const isNeeded = (variable: Variable) =>
+  variable.secret ? !variable.supplied : variable.file && variable.default === "";
+
+/** Gives a field for each variable, and the replay that uses what they hold. */
+export function useReplayForm({ id, variables }: Automation) {
+  const [values, setValues] = useState(() => Object.fromEntries(variables.map((v) => [v.name, v.default])));
+  const replay = useStart(() => runs.StartReplay(id, values));
+  const firstNeeded = variables.find(isNeeded);
+
+  const fields = variables.map((variable) => {
+    const props = {
+      label: variable.label,
+      value: values[variable.name],
+      onChange: (value: string) => setValues((others) => ({ ...others, [variable.name]: value })),
+      isRequired: isNeeded(variable),
+      autoFocus: variable === firstNeeded,
+    };
+    if (variable.file) return <FileField key={variable.name} {...props} />;
+    if (variable.secret) return <Field key={variable.name} {...props} type="password" hint={secretHint(variable)} />;
+    return <Field key={variable.name} {...props} multiline={variable.default.includes("\n")} />;
+  });
+
+  return { fields, replay };
+}
+
+function secretHint({ site, supplied }: Variable): string {
+  if (supplied) return "Leave this empty to use the one that this computer supplies.";
+  return site ? `Typed only at ${site}, and never saved.` : "Never saved.";
+}

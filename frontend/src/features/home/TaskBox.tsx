@@ -1,0 +1,65 @@
+import { useMutation } from "@tanstack/react-query";
+import { ArrowUp, ChevronDown } from "lucide-react";
+import { TextArea, TextField } from "react-aria-components";
+import { runs, settings, type Settings } from "../../api";
+import { useSettings } from "../../api/queries";
+import { Button } from "../../ui/Button";
+import { Failure } from "../../ui/ProblemNotice";
+import { useStart } from "../runs/useStart";
+import { ModelMenu } from "../settings/ModelMenu";
+
+interface Props {
+  task: string;
+  onChange: (task: string) => void;
+  labelledBy: string;
+}
+
+export function TaskBox({ task, onChange, labelledBy }: Props) {
+  const saved = useSettings();
+  const current = saved.data;
+  const start = useStart(async () => {
+    const run = await runs.StartTask(task);
+    onChange("");
+    return run;
+  });
+  const choose = useMutation({ mutationFn: (next: Settings) => settings.Save(next), onSuccess: () => start.reset() });
+  const canStart = task.trim() !== "" && !start.isPending && !choose.isPending;
+
+  return (
+    <>
+      <div className="task-box card">
+        <TextField aria-labelledby={labelledBy} value={task} onChange={onChange} autoFocus>
+          <TextArea
+            rows={3}
+            placeholder="Say it as you would to a colleague, and name the website."
+            onKeyDown={(event) => {
+              if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+              event.preventDefault();
+              if (canStart) start.mutate();
+            }}
+          />
+        </TextField>
+        <div className="task-tools row">
+          {current && (
+            <ModelMenu
+              choice={current.model}
+              onPick={(name) => choose.mutate({ ...current, model: { ...current.model, name } })}
+            >
+              <Button look="quiet">
+                <span className="one-line">
+                  {current.model.name ? `Model: ${current.model.name}` : "Choose a model"}
+                </span>
+                <ChevronDown />
+              </Button>
+            </ModelMenu>
+          )}
+          <span className="grow" />
+          <Button look="primary" icon={ArrowUp} isDisabled={!canStart} onPress={() => start.mutate()}>
+            Start
+          </Button>
+        </div>
+      </div>
+      <Failure error={saved.error ?? choose.error ?? start.error} />
+    </>
+  );
+}

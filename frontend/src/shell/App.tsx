@@ -1,0 +1,57 @@
+import { useEffect, useRef, useState } from "react";
+import { useReady } from "../api/queries";
+import { AutomationScreen } from "../features/automations/AutomationScreen";
+import { AutomationsScreen } from "../features/automations/AutomationsScreen";
+import { HistoryScreen } from "../features/history/HistoryScreen";
+import { HomeScreen } from "../features/home/HomeScreen";
+import { RunScreen } from "../features/runs/RunScreen";
+import { SettingsScreen } from "../features/settings/SettingsScreen";
+import { Page } from "../ui/Page";
+import { Failure } from "../ui/ProblemNotice";
+import { Boundary } from "./Boundary";
+import { Navigation, type Place } from "./navigation";
+import { Sidebar } from "./Sidebar";
+import "./shell.css";
+
+export function App() {
+  const ready = useReady();
+  if (ready.error) {
+    return (
+      <Page title="Errand could not start" narrow>
+        <Failure error={ready.error} />
+      </Page>
+    );
+  }
+  return ready.data && <Shell />;
+}
+
+function Shell() {
+  const [place, go] = useState<Place>({ screen: "home" });
+  // Held here so that a visit to Settings does not lose a half-written task.
+  const [task, setTask] = useState("");
+  const main = useRef<HTMLElement>(null);
+  const placeKey = JSON.stringify(place);
+
+  // The button that led here may be gone, and the keyboard must carry on from the new screen.
+  useEffect(() => {
+    if (!main.current?.contains(document.activeElement)) main.current?.focus();
+  }, [placeKey]);
+
+  return (
+    <Navigation value={go}>
+      <div className="shell">
+        <Sidebar place={place} />
+        <main key={placeKey} ref={main} tabIndex={-1}>
+          <Boundary>
+            {place.screen === "home" && <HomeScreen task={task} onTaskChange={setTask} />}
+            {place.screen === "automations" && <AutomationsScreen />}
+            {place.screen === "automation" && <AutomationScreen id={place.id} />}
+            {place.screen === "history" && <HistoryScreen />}
+            {place.screen === "run" && <RunScreen id={place.id} />}
+            {place.screen === "settings" && <SettingsScreen />}
+          </Boundary>
+        </main>
+      </div>
+    </Navigation>
+  );
+}

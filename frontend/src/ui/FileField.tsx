@@ -1,0 +1,31 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ComponentProps } from "react";
+import { desktop } from "../api";
+import { Button } from "./Button";
+import { Field } from "./Field";
+import { Failure } from "./ProblemNotice";
+
+type Props = ComponentProps<typeof Field> & { onChange: (path: string) => void };
+
+/** A file's path, typed or picked in the system's dialog. */
+export function FileField(props: Props) {
+  const pick = useMutation({
+    mutationFn: () => desktop.PickFile(props.label),
+    onSuccess: (path) => {
+      if (path) props.onChange(path);
+    },
+  });
+  return (
+    <>
+      <Field
+        {...props}
+        beside={
+          <Button isDisabled={pick.isPending} onPress={() => pick.mutate()}>
+            Choose file…
+          </Button>
+        }
+      />
+      <Failure error={pick.error} />
+    </>
+  );
+}

@@ -1,0 +1,23 @@
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+
+interface Props {
+  tone: "plain" | "good" | "warn" | "accent";
+  icon: LucideIcon;
+  title: string;
+  children?: ReactNode;
+  actions?: ReactNode;
+}
+
+export function Notice({ tone, icon: Icon, title, children, actions }: Props) {
+  return (
+    <div className={`notice ${tone}`} role={tone === "warn" ? "alert" : "status"}>
+      <Icon />
+      <div className="grow">
+        <p className="notice-title">{title}</p>
+        {children}
+        {actions && <div className="notice-actions row wrap">{actions}</div>}
+      </div>
+    </div>
+  );
+}

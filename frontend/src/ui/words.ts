@@ -1,0 +1,23 @@
+// Numbers and times as people say them.
+
+export const count = (n: number, noun: string) => `${n.toLocaleString()} ${noun}${n === 1 ? "" : "s"}`;
+
+export function duration(ms: number): string {
+  if (ms < 9950) return `${Math.max(0.1, ms / 1000).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1000);
+  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export function day(at: number, now = new Date()): string {
+  const date = new Date(at);
+  const yesterday = new Date(now.getFullYear(), now.getMonth(), now.getDate() - 1);
+  if (date.toDateString() === now.toDateString()) return "Today";
+  if (date.toDateString() === yesterday.toDateString()) return "Yesterday";
+  return date.toLocaleDateString(undefined, { dateStyle: "medium" });
+}
+
+export const time = (at: number) => new Date(at).toLocaleTimeString(undefined, { timeStyle: "short" });
+
+export const when = (at: number) => `${day(at)}, ${time(at)}`;
+
+export const fileName = (path: string) => path.split(/[\\/]/).at(-1) ?? path;

@@ -1,0 +1,108 @@
+export namespace llm {
+	
+	export interface Info {
+	    provider: string;
+	    name: string;
+	    window: number;
+	    vision: boolean;
+	    remote: string;
+	}
+
+}
+
+export namespace runner {
+	
+	export interface Variable {
+	    name: string;
+	    label: string;
+	    default: string;
+	    secret: boolean;
+	    site: string;
+	    file: boolean;
+	    supplied: boolean;
+	}
+	export interface Step {
+	    index: number;
+	    action: string;
+	    label: string;
+	    status: string;
+	    note: string;
+	    thought: string;
+	    address: string;
+	    elapsed_ms: number;
+	    problem?: Problem;
+	    picture: number;
+	    has_page_text: boolean;
+	}
+	export interface Question {
+	    id: number;
+	    text: string;
+	    site: string;
+	}
+	export interface Problem {
+	    code: string;
+	    what: string;
+	    next: string;
+	    details?: string;
+	}
+	export interface Run {
+	    id: number;
+	    kind: string;
+	    title: string;
+	    status: string;
+	    automation_id: number;
+	    model: string;
+	    browser: string;
+	    created_at: number;
+	    started_at: number;
+	    ended_at: number;
+	    elapsed_ms: number;
+	    answer: string;
+	    problem?: Problem;
+	    downloads: string[];
+	    step_count: number;
+	    picture: number;
+	    can_save: boolean;
+	    can_continue: boolean;
+	    question?: Question;
+	    listening: boolean;
+	    paused: boolean;
+	    warning?: Problem;
+	    steps: Step[];
+	}
+	export interface Automation {
+	    id: number;
+	    name: string;
+	    created_at: number;
+	    updated_at: number;
+	    step_count: number;
+	    last_run?: Run;
+	    variables: Variable[];
+	    steps: string[];
+	}
+	export interface Check {
+	    name: string;
+	    status: string;
+	    detail: string;
+	    problem?: Problem;
+	}
+	export interface ModelChoice {
+	    provider: string;
+	    name: string;
+	    base_url: string;
+	    api_key?: string;
+	}
+	
+	
+	
+	export interface Settings {
+	    model: ModelChoice;
+	    browser: string;
+	    browser_path: string;
+	    key_kept: string;
+	    data_dir: string;
+	}
+	
+
+}
+
