@@ -6,8 +6,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -19,9 +19,6 @@ const (
 	Ollama = "ollama"
 	OpenAI = "openai"
 )
-
-// lookupTimeout bounds the calls that generate nothing, which a working server answers at once.
-const lookupTimeout = 15 * time.Second
 
 // Config names a model and says how to reach it. An empty BaseURL or APIKey stands for the provider's usual
 // environment variable, then its default.
@@ -107,7 +104,9 @@ func List(ctx context.Context, config Config) ([]Info, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.list(ctx)
+	models, err := p.list(ctx)
+	slices.SortFunc(models, func(a, b Info) int { return strings.Compare(a.Name, b.Name) })
+	return models, err
 }
 
 // Check makes sure that the provider answers, accepts the key and has the model. It generates nothing.
@@ -127,6 +126,12 @@ func named(config Config) (provider, error) {
 }
 
 func connect(config Config) (provider, error) {
+	switch config.Provider {
+	case Ollama:
+		return newOllama(config)
+	case OpenAI:
+		return newOpenAI(config)
+	}
 	return nil, problem.New(problem.BadInput, fmt.Sprintf("Errand does not know the model provider %q.", config.Provider),
 		"Choose ollama or openai.")
 }
