@@ -47,7 +47,7 @@ need_browser() {
 	if ! on_linux || have_unconfined_browser; then
 		return
 	elif ! on_ubuntu; then
-		packages+=(chromium)
+		packages+=(chromium chromium-sandbox)
 	elif [[ $(dpkg --print-architecture) == amd64 ]]; then
 		want_chrome=yes
 		need curl

@@ -19,7 +19,7 @@ const contentPolicy: Plugin = {
 
 export default defineConfig({
   plugins: [react(), contentPolicy],
-  server: { fs: { allow: [".", "../build/appicon.svg"] } },
+  server: { hmr: { protocol: "ws", host: "localhost" }, fs: { allow: [".", "../build/appicon.svg"] } },
   test: { testTimeout: 60_000 },
   // Everything loads from the program's own file, so the size of a chunk costs no download.
   build: { chunkSizeWarningLimit: 1000, assetsInlineLimit: 0 },
