@@ -28,23 +28,18 @@ func (s *Store) claim(run int64) (*Claim, error) {
 	return &Claim{lock}, nil
 }
 
-// markInterrupted ends the unfinished runs that have no owner.
-func (s *Store) markInterrupted() error {
-	unfinished, err := list(s.db, func(id *int64) []any { return []any{id} },
+// markInterrupted ends the unfinished runs that have no owner. Every read tries it, and none fails for it:
+// History must stay readable on a full disk.
+func (s *Store) markInterrupted() {
+	unfinished, _ := list(s.db, func(id *int64) []any { return []any{id} },
 		`SELECT id FROM runs WHERE status IN ('queued', 'running')`)
-	if err != nil {
-		return s.explain(err)
-	}
 	for _, id := range unfinished {
-		claim, err := s.claim(id)
-		if err != nil {
-			return s.explain(err)
-		}
+		claim, _ := s.claim(id)
 		if claim == nil {
 			continue
 		}
 		// The owner may have finished since the query, so the status is tested again.
-		err = s.write(func(tx *sql.Tx) error {
+		_ = s.write(func(tx *sql.Tx) error {
 			if _, err := tx.Exec(`UPDATE steps SET status = 'interrupted' WHERE run_id = ? AND status = 'running'`, id); err != nil {
 				return err
 			}
@@ -52,9 +47,5 @@ func (s *Store) markInterrupted() error {
 			return err
 		})
 		claim.Release()
-		if err != nil {
-			return err
-		}
 	}
-	return nil
 }

@@ -105,18 +105,14 @@ func (s *Store) LastRuns() ([]Run, error) {
 }
 
 func (s *Store) runs(which string, args ...any) ([]Run, error) {
-	if err := s.markInterrupted(); err != nil {
-		return nil, err
-	}
+	s.markInterrupted()
 	runs, err := list(s.db, (*Run).fields, selectRuns+which, args...)
 	return runs, s.explain(err)
 }
 
 // Run returns a run and its steps, as they were at one moment.
 func (s *Store) Run(id int64) (run Run, steps []Step, err error) {
-	if err := s.markInterrupted(); err != nil {
-		return Run{}, nil, err
-	}
+	s.markInterrupted()
 	err = s.transact(&sql.TxOptions{ReadOnly: true}, func(tx *sql.Tx) (err error) {
 		if err := tx.QueryRow(selectRuns+`WHERE id = ?`, id).Scan(run.fields()...); err != nil {
 			return s.orMissing(err, fmt.Sprint("run ", id))
