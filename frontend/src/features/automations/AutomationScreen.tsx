@@ -11,7 +11,7 @@ import { FormDialog } from "../../ui/FormDialog";
 import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { Failure } from "../../ui/ProblemNotice";
-import { count, when } from "../../ui/words";
+import { count, day } from "../../ui/words";
 import { statusOf } from "../runs/status";
 import { StatusIcon } from "../runs/StatusIcon";
 import { useReplayForm } from "./useReplayForm";
@@ -39,7 +39,7 @@ function AutomationView({ automation }: { automation: Automation }) {
   return (
     <Page
       title={automation.name}
-      about={`${count(automation.step_count, "step")} · Saved ${when(automation.created_at)}`}
+      about={`${count(automation.step_count, "step")} · Runs with no model`}
       actions={
         <>
           <Button icon={Pencil} onPress={() => setDialog("rename")}>
@@ -70,7 +70,7 @@ function AutomationView({ automation }: { automation: Automation }) {
             <Button look="quiet" onPress={() => go({ screen: "run", id: last.id })}>
               <StatusIcon status={statusOf(last)} />
               <span className="one-line">
-                Last run: {statusOf(last).label} · {when(last.created_at)}
+                Last run: {statusOf(last).label} · {day(last.created_at)}
               </span>
             </Button>
           )}

@@ -68,13 +68,14 @@ function byDay(all: Run[]): Map<string, Run[]> {
 function RunRow({ run, onDelete }: { run: Run; onDelete: () => void }) {
   const go = useGo();
   const status = statusOf(run);
+  // A set, since "Recording" is both a status and a kind.
+  const facts = new Set([status.label, kindOf(run), count(run.step_count, "step")]);
   return (
     <li className="history-row row">
       <AriaButton className="history-open row grow" onPress={() => go({ screen: "run", id: run.id })}>
         <StatusIcon status={status} />
         <span className="grow">
-          <strong className="one-line">{run.title}</strong>{" "}
-          <span className="soft small">{[status.label, kindOf(run), count(run.step_count, "step")].join(" · ")}</span>
+          <strong className="one-line">{run.title}</strong> <span className="soft small">{[...facts].join(" · ")}</span>
         </span>
         <span className="soft small">{time(run.created_at)}</span>
       </AriaButton>

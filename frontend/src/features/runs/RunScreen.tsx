@@ -13,7 +13,7 @@ import { Downloads } from "./Downloads";
 import { Outcome } from "./Outcome";
 import { PagePicture } from "./PagePicture";
 import { RecordingBar } from "./RecordingBar";
-import { isFinished, kindOf, statusOf, stoppedStep } from "./status";
+import { isFinished, statusOf, stoppedStep } from "./status";
 import { StatusIcon } from "./StatusIcon";
 import { Steps } from "./Steps";
 import "./runs.css";
@@ -80,7 +80,7 @@ function RunView({ run }: { run: Run }) {
 function About({ run }: { run: Run }) {
   const status = statusOf(run);
   const facts = [
-    run.model ? `With ${run.model.slice(run.model.indexOf(":") + 1)}` : `${kindOf(run)}, no model used`,
+    run.model ? `With ${run.model.slice(run.model.indexOf(":") + 1)}` : "No model used",
     when(run.created_at),
     isFinished(run) && run.elapsed_ms > 0 && duration(run.elapsed_ms),
   ];
