@@ -38,7 +38,7 @@ test:
 
 test-ollama:
 	@build/setup.sh browser
-	go test -count=1 -timeout 30m -tags ollama ./core/agent/
+	go test -count=1 -timeout 30m -v -run Ollama -tags ollama ./core/agent/
 
 lint:
 	@build/setup.sh lint

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useRef, useState } from "react";
 import { useReady } from "../api/queries";
 import { AutomationScreen } from "../features/automations/AutomationScreen";
 import { AutomationsScreen } from "../features/automations/AutomationsScreen";
@@ -26,9 +26,13 @@ export function App() {
 }
 
 function Shell() {
-  const [place, go] = useState<Place>({ screen: "home" });
+  const [place, setPlace] = useState<Place>({ screen: "home" });
   // Held here so that a visit to Settings does not lose a half-written task.
   const [task, setTask] = useState("");
+  const go = useCallback((next: Place) => {
+    if ("task" in next) setTask(next.task);
+    setPlace(next);
+  }, []);
   const main = useRef<HTMLElement>(null);
   const placeKey = JSON.stringify(place);
 

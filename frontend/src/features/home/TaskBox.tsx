@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { ArrowUp, ChevronDown } from "lucide-react";
+import { useState } from "react";
 import { TextArea, TextField } from "react-aria-components";
 import { runs, settings, type Settings } from "../../api";
 import { useSettings } from "../../api/queries";
@@ -17,6 +18,7 @@ interface Props {
 export function TaskBox({ task, onChange, labelledBy }: Props) {
   const saved = useSettings();
   const current = saved.data;
+  const [choosing, setChoosing] = useState(false);
   const start = useStart(async () => {
     const run = await runs.StartTask(task);
     onChange("");
@@ -24,6 +26,11 @@ export function TaskBox({ task, onChange, labelledBy }: Props) {
   });
   const choose = useMutation({ mutationFn: (next: Settings) => settings.Save(next), onSuccess: () => start.reset() });
   const canStart = task.trim() !== "" && !start.isPending && !choose.isPending;
+
+  function submit() {
+    if (current?.model.name === "") setChoosing(true);
+    else start.mutate();
+  }
 
   return (
     <>
@@ -35,13 +42,15 @@ export function TaskBox({ task, onChange, labelledBy }: Props) {
             onKeyDown={(event) => {
               if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
               event.preventDefault();
-              if (canStart) start.mutate();
+              if (canStart) submit();
             }}
           />
         </TextField>
         <div className="task-tools row">
           {current && (
             <ModelMenu
+              open={choosing}
+              setOpen={setChoosing}
               choice={current.model}
               onPick={(name) => choose.mutate({ ...current, model: { ...current.model, name } })}
             >
@@ -54,7 +63,7 @@ export function TaskBox({ task, onChange, labelledBy }: Props) {
             </ModelMenu>
           )}
           <span className="grow" />
-          <Button look="primary" icon={ArrowUp} isDisabled={!canStart} onPress={() => start.mutate()}>
+          <Button look="primary" icon={ArrowUp} isDisabled={!canStart} onPress={submit}>
             Start
           </Button>
         </div>

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { CircleCheck, CircleStop, Info, Play, Zap } from "lucide-react";
+import { CircleCheck, CircleStop, Info, Pencil, Play, Zap } from "lucide-react";
 import { automations, runs, type Problem, type Run } from "../../api";
 import { useGo } from "../../shell/navigation";
 import { Button } from "../../ui/Button";
@@ -49,6 +49,12 @@ export function Outcome({ run }: { run: Run }) {
         Save as automation
       </Button>
     );
+  } else if (run.kind === "task" && run.status !== "done") {
+    actions = (
+      <Button icon={Pencil} onPress={() => go({ screen: "home", task: run.title })}>
+        Edit and try again
+      </Button>
+    );
   }
 
   let notice;
@@ -61,12 +67,6 @@ export function Outcome({ run }: { run: Run }) {
   } else if (problem) {
     const heading = step && `Stopped at step ${step.index + 1}: ${step.label}`;
     notice = <ProblemNotice problem={problem} heading={heading} actions={actions} />;
-  } else if (run.kind === "recording" && run.steps.length === 0) {
-    notice = (
-      <Notice tone="plain" icon={Info} title="Nothing was recorded.">
-        <p>To try again, choose Record on the Home screen and work in the browser that opens.</p>
-      </Notice>
-    );
   } else if (run.status === "done") {
     const title = `${run.kind === "recording" ? "Recorded" : "Finished"} ${count(run.steps.length, "step")}.`;
     notice = (

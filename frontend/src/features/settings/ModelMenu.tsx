@@ -1,5 +1,5 @@
 import { Check } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { Dialog, DialogTrigger, ListBox, ListBoxItem, Popover } from "react-aria-components";
 import type { ModelChoice } from "../../api";
 import { useModels } from "../../api/queries";
@@ -13,9 +13,14 @@ interface Props {
   inSettings?: boolean;
 }
 
+interface MenuProps extends Props {
+  open: boolean;
+  setOpen: (open: boolean) => void;
+  children: ReactNode;
+}
+
 /** Lists a provider's models under a button. It asks only when opened, so a half-typed address gets no key. */
-export function ModelMenu({ children, onPick, ...props }: Props & { children: ReactNode }) {
-  const [open, setOpen] = useState(false);
+export function ModelMenu({ open, setOpen, children, onPick, ...props }: MenuProps) {
   return (
     <DialogTrigger isOpen={open} onOpenChange={setOpen}>
       {children}

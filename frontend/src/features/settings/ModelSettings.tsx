@@ -22,6 +22,7 @@ const keyHints: Record<string, string> = {
 
 export function ModelSettings({ saved }: { saved: Settings }) {
   const [choice, setChoice] = useState(saved.model);
+  const [choosing, setChoosing] = useState(false);
   const test = useMutation({ mutationFn: () => settings.CheckModel(choice) });
   const forget = useMutation({ mutationFn: () => settings.ForgetKey() });
   const sameAddress = choice.provider === saved.model.provider && choice.base_url === saved.model.base_url;
@@ -74,7 +75,13 @@ export function ModelSettings({ saved }: { saved: Settings }) {
         value={choice.name}
         onChange={(name) => change({ name })}
         beside={
-          <ModelMenu choice={choice} onPick={(name) => change({ name })} inSettings>
+          <ModelMenu
+            open={choosing}
+            setOpen={setChoosing}
+            choice={choice}
+            onPick={(name) => change({ name })}
+            inSettings
+          >
             <Button>
               Choose <ChevronDown />
             </Button>
