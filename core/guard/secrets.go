@@ -14,7 +14,9 @@ import (
 
 // Secret is a value that goes only into fields on its own site.
 type Secret struct {
-	Name  string
+	Name string
+	// Label is what its field was called.
+	Label string
 	Value string
 	// Site is an origin, or a site name that stands for that host over https.
 	Site string
@@ -26,11 +28,18 @@ func (g *Guard) AddSecret(secret Secret) {
 	defer g.mu.Unlock()
 	g.secrets[secret.Name] = secret
 	var pairs []string
+	// Text is masked more than once, so what masking wrote must come through unchanged.
+	for name := range g.secrets {
+		pairs = append(pairs, Masked(name), Masked(name))
+	}
 	for _, form := range forms(slices.Collect(maps.Values(g.secrets))) {
-		pairs = append(pairs, form.Value, "<secret>"+form.Name+"</secret>")
+		pairs = append(pairs, form.Value, Masked(form.Name))
 	}
 	g.masker = strings.NewReplacer(pairs...)
 }
+
+// Masked is what stands for a secret in text, and how a model asks for one to be typed.
+func Masked(name string) string { return "<secret>" + name + "</secret>" }
 
 // forms lists each secret as it is typed and as addresses and markup spell it, longest first.
 func forms(secrets []Secret) []Secret {
@@ -58,7 +67,7 @@ func (g *Guard) Secrets() []Secret {
 	defer g.mu.Unlock()
 	var list []Secret
 	for _, name := range slices.Sorted(maps.Keys(g.secrets)) {
-		list = append(list, Secret{Name: name, Site: g.secrets[name].Site})
+		list = append(list, Secret{Name: name, Label: g.secrets[name].Label, Site: g.secrets[name].Site})
 	}
 	return list
 }

@@ -3,7 +3,9 @@ package script
 // Effects is what happened after a step, and what replay waits to see again.
 type Effects struct {
 	// Navigates is the address, without its query, of the document that the step loaded.
-	Navigates string    `json:"navigates,omitempty"`
+	Navigates string `json:"navigates,omitempty"`
+	// Heading is that document's heading.
+	Heading   string    `json:"heading,omitempty"`
 	Requests  []Request `json:"requests,omitempty"`
 	Dialogs   []Dialog  `json:"dialogs,omitempty"`
 	OpensTab  bool      `json:"opens_tab,omitempty"`
@@ -45,7 +47,7 @@ func (e *Effects) MapText(change func(string) string) *Effects {
 		return nil
 	}
 	c := *e
-	c.Navigates = change(c.Navigates)
+	c.Navigates, c.Heading = change(c.Navigates), change(c.Heading)
 	c.Messages = mapAll(c.Messages, change)
 	c.Requests = mapAll(c.Requests, func(r Request) Request { r.URL = change(r.URL); return r })
 	c.Dialogs = mapAll(c.Dialogs, func(d Dialog) Dialog {

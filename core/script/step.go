@@ -7,6 +7,26 @@ import (
 	"maps"
 )
 
+// The names of the actions.
+const (
+	Navigate       = "navigate"
+	GoBack         = "go_back"
+	Reload         = "reload"
+	Wait           = "wait"
+	Click          = "click"
+	Input          = "input"
+	SelectDropdown = "select_dropdown"
+	SetChecked     = "set_checked"
+	SendKeys       = "send_keys"
+	Scroll         = "scroll"
+	Hover          = "hover"
+	Drag           = "drag"
+	UploadFile     = "upload_file"
+	SwitchTab      = "switch"
+	CloseTab       = "close"
+	Done           = "done"
+)
+
 // Part names a stretch of an automation that replay may pass over.
 type Part string
 

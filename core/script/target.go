@@ -19,27 +19,42 @@ type Target struct {
 	Nth int `json:"nth,omitempty"`
 	// Of is how many look-alikes there must be for Nth to hold. 0 means any number.
 	Of int `json:"of,omitempty"`
+	// InDialog says that it was in a dialog of the page's own.
+	InDialog bool `json:"in_dialog,omitempty"`
 	// Frames leads from the page to the frame that holds the element.
 	Frames []Frame `json:"frames,omitempty"`
 	Page   *Page   `json:"page,omitempty"`
 	Hints  Hints   `json:"hints,omitzero"`
+	// Begins is set by Resolve when the name began with a variable that now has another value. The rest of
+	// the name belonged to the old value ("Acme Ltd"), so any name that begins with the new one may do.
+	Begins string `json:"-"`
 }
 
 // Landmark is one piece of text near an element.
 type Landmark struct {
 	Text string `json:"text"`
+	// Role is empty for the text of the element's own row or card.
+	Role string `json:"role,omitempty"`
 	// Ring is how many enclosing boxes with text lie between the element and this text.
 	Ring int `json:"ring,omitempty"`
-	// Role is "column" for a column's heading, "question" for a dialog's, and "title" for the heading of a
-	// card that had no look-alike. It is empty for a row's own text.
-	Role string `json:"role,omitempty"`
+	// Exact says that its numbers and dates may not differ.
+	Exact bool `json:"exact,omitempty"`
+	// Leads says that the row began with it, and Under names its table column. Either tells "Sam's row"
+	// from "a row that mentions Sam".
+	Leads bool   `json:"leads,omitempty"`
+	Under string `json:"under,omitempty"`
+	// Crowded says that text of the same style stood nearer, and that this was still the element's own.
+	Crowded bool `json:"crowded,omitempty"`
+	// Begins is set by Resolve: see Target.Begins.
+	Begins string `json:"-"`
 }
 
 // The roles of a Landmark.
 const (
-	RoleColumn   = "column"
-	RoleQuestion = "question"
-	RoleTitle    = "title"
+	RoleSection  = "section"  // the heading of the part of the page
+	RoleColumn   = "column"   // the heading of the element's table column
+	RoleTitle    = "title"    // the heading of a card or dialog that had no look-alike
+	RoleQuestion = "question" // what a dialog asked
 )
 
 // Frame is how a frame is known: never by its position.
@@ -75,10 +90,16 @@ type Hints struct {
 	Autocomplete string `json:"autocomplete,omitempty"`
 	// Nearby is other text that stood close by.
 	Nearby []string `json:"nearby,omitempty"`
+	// Guessed says that the name was only the text beside an unlabelled field.
+	Guessed bool `json:"guessed,omitempty"`
 	// Focused says that the keyboard reached the field without a click.
 	Focused bool `json:"focused,omitempty"`
 	// Listed says that the element was in a list, which may have to be scrolled to show it.
 	Listed bool `json:"listed,omitempty"`
+	// State is how a toggle stood before the step: open, closed, on or off.
+	State string `json:"state,omitempty"`
+	// Keys says that the field's script listened for single keys.
+	Keys bool `json:"keys,omitempty"`
 	// Wiring is where the page's script listened for the element's events.
 	Wiring Wiring `json:"wiring,omitempty"`
 }
@@ -106,7 +127,10 @@ func (t *Target) MapText(change func(string) string) *Target {
 	for _, list := range []*[]string{&c.Aliases, &c.Besides, &h.Classes, &h.Nearby} {
 		*list = mapAll(*list, change)
 	}
-	c.Within = mapAll(c.Within, func(l Landmark) Landmark { l.Text = change(l.Text); return l })
+	c.Within = mapAll(c.Within, func(l Landmark) Landmark {
+		l.Text, l.Under = change(l.Text), change(l.Under)
+		return l
+	})
 	c.Frames = mapAll(c.Frames, func(f Frame) Frame { return Frame{change(f.URL), change(f.Title), change(f.Name)} })
 	if c.Page != nil {
 		c.Page = &Page{change(c.Page.URL), change(c.Page.Heading), c.Page.Passwords}

@@ -1,0 +1,211 @@
+package actions
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"errand/core/cdp"
+	"errand/core/dom"
+	"errand/core/guard"
+	"errand/core/problem"
+	"errand/core/script"
+)
+
+// This file holds the actions that work on a tab and not on an element.
+
+const longestWait = 30
+
+type none struct{}
+
+type navigateArgs struct {
+	URL    string `json:"url"`
+	NewTab bool   `json:"new_tab,omitempty"`
+}
+
+var navigate = define(action[navigateArgs]{
+	Name: script.Navigate,
+	Help: "Open a web address.",
+	Label: func(_ script.Step, a navigateArgs) string {
+		if a.NewTab {
+			return "Open " + a.URL + " in a new tab"
+		}
+		return "Open " + a.URL
+	},
+	Run: func(ctx context.Context, t *turn, a navigateArgs) error {
+		address, err := guard.Address(a.URL)
+		if err != nil {
+			return err
+		}
+		if a.NewTab {
+			if t.Tab, err = t.env.group.NewTab(ctx); err != nil {
+				return err
+			}
+			t.env.tab.Store(t.Tab)
+		}
+		t.acted()
+		failure, err := t.Tab.Navigate(ctx, address)
+		// An error page with no body, and a cancelled "Leave site?", have better explanations to come.
+		if failure != "" && failure != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && failure != "net::ERR_ABORTED" {
+			return unreachable(address, failure)
+		}
+		return err
+	},
+})
+
+var goBack = define(action[none]{
+	Name:  script.GoBack,
+	Help:  "Go back to the page before.",
+	Label: func(script.Step, none) string { return "Go back" },
+	Run: func(ctx context.Context, t *turn, _ none) error {
+		t.acted()
+		err := t.Tab.Back(ctx)
+		if errors.Is(err, cdp.ErrNoHistory) {
+			return problem.New(CodeNotFound, "There is no page to go back to.", "")
+		}
+		return err
+	},
+})
+
+var reload = define(action[none]{
+	Name:  script.Reload,
+	Label: func(script.Step, none) string { return "Reload the page" },
+	Run: func(ctx context.Context, t *turn, _ none) error {
+		t.acted()
+		return t.Tab.Reload(ctx)
+	},
+})
+
+type waitArgs struct {
+	Seconds float64 `json:"seconds,omitempty"`
+}
+
+func (a waitArgs) seconds() float64 { return min(max(cmp.Or(a.Seconds, 3), 0), longestWait) }
+
+var wait = define(action[waitArgs]{
+	Name: script.Wait,
+	Help: "Wait for a page that is still working, up to 30 seconds.",
+	Label: func(_ script.Step, a waitArgs) string {
+		if a.seconds() == 1 {
+			return "Wait a second"
+		}
+		return fmt.Sprintf("Wait %g seconds", a.seconds())
+	},
+	Run: func(ctx context.Context, t *turn, a waitArgs) error {
+		length := time.Duration(a.seconds() * float64(time.Second))
+		t.progress(length)
+		t.Step.Effects = &script.Effects{}
+		select {
+		case <-time.After(length):
+			return nil
+		case <-t.env.group.Done():
+			return cdp.ErrClosed
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	},
+})
+
+type scrollArgs struct {
+	Down  *bool   `json:"down,omitempty"`
+	Pages float64 `json:"pages,omitempty"`
+}
+
+func (a scrollArgs) up() bool { return a.Down != nil && !*a.Down }
+
+var scroll = define(action[scrollArgs]{
+	Name: script.Scroll,
+	Help: "Scroll down (or up, with down false) by so many screens. With index, scroll the box around that element.",
+	Aims: aimsMaybe,
+	Label: func(_ script.Step, a scrollArgs) string {
+		if a.up() {
+			return "Scroll up"
+		}
+		return "Scroll down"
+	},
+	Run: func(ctx context.Context, t *turn, a scrollArgs) error {
+		screens := cmp.Or(a.Pages, 1)
+		if a.up() {
+			screens = -screens
+		}
+		move := func(doc *cdp.Document, id int) error {
+			if doc == nil {
+				return cdp.ErrGone
+			}
+			if err := t.begin(ctx, doc, nil, dom.ToLook, false); err != nil {
+				return err
+			}
+			moved, err := dom.Scroll(ctx, doc, id, screens)
+			t.acted()
+			if err == nil && !moved {
+				t.note("It does not scroll any further.")
+			}
+			return err
+		}
+		if _, numbered := indexOf(t.step); !numbered && t.step.Target == nil {
+			return move(t.Tab.Top(), 0)
+		}
+		return t.use(ctx, func(el *dom.Element) error { return move(el.Document, el.ID) })
+	},
+})
+
+type tabArgs struct {
+	TabID string `json:"tab_id"`
+}
+
+var switchTab = define(action[tabArgs]{
+	Name:  script.SwitchTab,
+	Help:  "Work in another tab.",
+	Label: func(_ script.Step, a tabArgs) string { return "Go to tab " + a.TabID },
+	Run: func(ctx context.Context, t *turn, a tabArgs) error {
+		tab, err := t.env.tabNumbered(a.TabID)
+		if err != nil {
+			return err
+		}
+		t.env.tab.Store(tab)
+		return tab.Show(ctx)
+	},
+})
+
+var closeTab = define(action[tabArgs]{
+	Name:  script.CloseTab,
+	Help:  "Close a tab.",
+	Label: func(_ script.Step, a tabArgs) string { return "Close tab " + a.TabID },
+	Run: func(ctx context.Context, t *turn, a tabArgs) (err error) {
+		tab, err := t.env.tabNumbered(a.TabID)
+		switch {
+		case err != nil && !t.live:
+			t.note("It had already closed.")
+			return errNotNeeded
+		case err != nil:
+			return err
+		case len(t.env.group.Tabs()) == 1:
+			return problem.New(CodeBadAction, "The last tab cannot be closed.", "")
+		}
+		t.Tab = tab
+		for pause, err := newPause(t.env.group), tab.Close(ctx); !tab.State().Closed; err = pause.wait(ctx) {
+			if err != nil {
+				return err
+			}
+		}
+		_, err = t.env.currentTab()
+		return err
+	},
+})
+
+type doneArgs struct {
+	Text    string `json:"text"`
+	Success *bool  `json:"success,omitempty"`
+}
+
+var done = define(action[doneArgs]{
+	Name:  script.Done,
+	Help:  "Finish. text is the answer for the user; success is false unless the whole task is done.",
+	Label: func(script.Step, doneArgs) string { return "Finish" },
+	Run: func(_ context.Context, t *turn, a doneArgs) error {
+		t.result.Done, t.result.Success, t.result.Answer = true, a.Success == nil || *a.Success, t.env.Guard().Mask(a.Text)
+		return nil
+	},
+})

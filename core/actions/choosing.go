@@ -1,0 +1,304 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"errand/core/cdp"
+	"errand/core/dom"
+	"errand/core/problem"
+	"errand/core/script"
+)
+
+// This file holds the actions that put a control into a state: lists, checkboxes, sliders and files.
+
+// mostNudges bounds the key presses that move a slider.
+const mostNudges = 1000
+
+type selectArgs struct {
+	Text *string `json:"text,omitempty"`
+	// Texts is for a list that allows several choices.
+	Texts []string `json:"texts,omitempty"`
+}
+
+func (a selectArgs) choices() []string {
+	if a.Text != nil {
+		return []string{*a.Text}
+	}
+	return a.Texts
+}
+
+func quoteAll(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = dom.Quote(text)
+	}
+	if len(quoted) == 0 {
+		return "nothing"
+	}
+	return dom.ListOf(quoted)
+}
+
+var selectDropdown = define(action[selectArgs]{
+	Name:   script.SelectDropdown,
+	Help:   "Choose an option of a select by its text. Other lists are clicked open instead.",
+	Hidden: []string{"texts"},
+	Aims:   aimsAlways,
+	Check: func(a selectArgs) error {
+		if (a.Text == nil) == (a.Texts == nil) {
+			return errors.New(`it needs either "text" or "texts"`)
+		}
+		return nil
+	},
+	Label: func(s script.Step, a selectArgs) string {
+		return "Choose " + quoteAll(a.choices()) + " in " + dom.Name(s.Target)
+	},
+	Run: func(ctx context.Context, t *turn, a selectArgs) error {
+		return t.use(ctx, func(el *dom.Element) error {
+			if el.Kind != dom.KindSelect {
+				return problem.New(CodeBadAction, dom.Name(t.step.Target)+" is not a plain list.", "Click it, then click the choice.")
+			}
+			return t.choose(ctx, el, a.choices())
+		})
+	},
+})
+
+func selected(field dom.Field) (positions []int) {
+	for i, option := range field.Options {
+		if option.Selected {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+// positionsOf finds the options with these texts. They may still be on their way, so a miss is an obstacle.
+func positionsOf(field dom.Field, texts []string) (positions []int, err error) {
+	for _, text := range texts {
+		found := field.OptionsNamed(text)
+		switch {
+		case len(found) == 0:
+			var labels []string
+			for _, option := range field.Options {
+				labels = append(labels, option.Label)
+			}
+			return nil, &dom.Obstacle{Reason: dom.Missing, Saw: "it has no choice " + dom.Quote(text) + ", only " + quoteAll(labels)}
+		case slices.ContainsFunc(found, func(i int) bool { return field.Options[i].Value != field.Options[found[0]].Value }):
+			return nil, &dom.Obstacle{Reason: dom.Ambiguous, Saw: "several choices called " + dom.Quote(text)}
+		case field.Options[found[0]].Disabled:
+			return nil, &dom.Obstacle{Reason: dom.Missing, Saw: "its choice " + dom.Quote(text) + " is switched off"}
+		}
+		positions = append(positions, found[0])
+	}
+	slices.Sort(positions)
+	return positions, nil
+}
+
+func (t *turn) choose(ctx context.Context, el *dom.Element, texts []string) error {
+	if _, err := el.Aim(ctx, nil, dom.ToPress); err != nil {
+		return err
+	}
+	field, err := el.Read(ctx)
+	if err != nil {
+		return err
+	}
+	positions, err := positionsOf(field, texts)
+	if err != nil {
+		return err
+	}
+	if slices.Equal(selected(field), positions) {
+		t.note("It was already chosen.")
+		return errNotNeeded
+	}
+	if err := t.begin(ctx, el.Document, el, dom.ToFill, false); err != nil {
+		return err
+	}
+	t.acted()
+	defer t.acted()
+	t.holds = func(ctx context.Context) error {
+		field, err := el.Read(ctx)
+		// A list may hand the choice on to another, and no longer have it.
+		if now, missing := positionsOf(field, texts); err != nil || field.Gone || missing != nil || slices.Equal(selected(field), now) ||
+			t.want != nil && t.want.Value != nil && *t.want.Value == field.Value {
+			return err
+		}
+		return problem.New(CodeSiteRefused, dom.Name(t.step.Target)+" went back to "+dom.Quote(field.Value)+".", "Check that the choice is allowed.")
+	}
+	// One real key gives the page a real change event. On macOS that key opens a menu instead.
+	if !field.Multiple && runtime.GOOS != "darwin" {
+		if field, err = el.Poise(ctx, positions[0]); err == nil && field.Focused {
+			poised := selected(field)
+			if err = t.key(ctx, "ArrowDown"); err == nil && !el.Document.Leaving() {
+				field, err = el.Read(ctx)
+			}
+			if err != nil || el.Document.Leaving() || !slices.Equal(selected(field), poised) {
+				return unlessGone(err)
+			}
+		}
+	}
+	_, err = el.Choose(ctx, positions)
+	return unlessGone(err)
+}
+
+// unlessGone passes over a page that left because of the action itself.
+func unlessGone(err error) error {
+	if errors.Is(err, cdp.ErrGone) {
+		return nil
+	}
+	return err
+}
+
+type checkArgs struct {
+	Checked bool `json:"checked"`
+}
+
+var setChecked = define(action[checkArgs]{
+	Name: script.SetChecked,
+	Aims: aimsAlways,
+	Label: func(s script.Step, a checkArgs) string {
+		switch {
+		case s.Target != nil && s.Target.Kind == dom.KindRadio:
+			return "Choose " + dom.Name(s.Target)
+		case a.Checked:
+			return "Tick " + dom.Name(s.Target)
+		}
+		return "Untick " + dom.Name(s.Target)
+	},
+	Run: func(ctx context.Context, t *turn, a checkArgs) error {
+		return t.use(ctx, func(el *dom.Element) error { return t.check(ctx, el, a.Checked) })
+	},
+})
+
+func (t *turn) check(ctx context.Context, el *dom.Element, checked bool) error {
+	if el.Checked == nil {
+		return problem.New(CodeBadAction, dom.Name(t.step.Target)+" cannot be ticked.", "")
+	}
+	if *el.Checked == checked {
+		t.note("It was already so.")
+		return errNotNeeded
+	}
+	t.holds = func(ctx context.Context) error {
+		if field, err := el.Read(ctx); err != nil || field.Gone || field.Checked == nil || *field.Checked == checked {
+			return err
+		}
+		return problem.New(CodeSiteRefused, dom.Name(t.step.Target)+" did not change when it was clicked.", "See what the page still needs, then continue.")
+	}
+	return t.press(ctx, el, nil, cdp.Click{}, dom.ToFill)
+}
+
+// slide moves a slider that a page drew itself, by its arrow keys, until it reaches or passes the value.
+func (f *filling) slide(ctx context.Context) (dom.Field, error) {
+	want, err := strconv.ParseFloat(strings.TrimSpace(f.text), 64)
+	if err != nil {
+		return dom.Field{}, problem.New(CodeBadAction, dom.Name(f.step.Target)+" takes a number, not "+dom.Quote(f.text)+".", "")
+	}
+	if err := f.begin(ctx, f.el.Document, f.el, dom.ToFill, false); err != nil {
+		return dom.Field{}, err
+	}
+	field, err := f.el.Focus(ctx)
+	if err != nil || !field.Focused {
+		return field, errors.Join(err, &dom.Obstacle{Reason: dom.Disabled})
+	}
+	defer f.acted()
+	number := func() float64 { n, _ := strconv.ParseFloat(field.Value, 64); return n }
+	rising, key := number() < want, "ArrowLeft"
+	if rising {
+		key = "ArrowRight"
+	}
+	for nudges := 0; number() != want && number() < want == rising && nudges < mostNudges; nudges++ {
+		before := field.Value
+		if err := f.key(ctx, key); err != nil {
+			return field, err
+		}
+		if field, err = f.el.Read(ctx); err == nil && field.Value == before {
+			err = dom.NextFrame(ctx, f.el.Document)
+			field, _ = f.el.Read(ctx)
+		}
+		if err != nil || field.Value == before {
+			break
+		}
+	}
+	return field, err
+}
+
+type uploadArgs struct {
+	Path  string   `json:"path,omitempty"`
+	Paths []string `json:"paths,omitempty"`
+}
+
+func (a uploadArgs) files() []string {
+	if a.Path == "" {
+		return a.Paths
+	}
+	return append([]string{a.Path}, a.Paths...)
+}
+
+var uploadFile = define(action[uploadArgs]{
+	Name: script.UploadFile,
+	Aims: aimsAlways,
+	Check: func(a uploadArgs) error {
+		if len(a.files()) == 0 {
+			return errors.New(`it needs a "path"`)
+		}
+		return nil
+	},
+	Label: func(s script.Step, a uploadArgs) string {
+		var names []string
+		for _, path := range a.files() {
+			names = append(names, filepath.Base(path))
+		}
+		return "Attach " + quoteAll(names) + " at " + dom.Name(s.Target)
+	},
+	Run: func(ctx context.Context, t *turn, a uploadArgs) error {
+		var paths []string
+		for _, path := range a.files() {
+			allowed, err := t.env.Guard().File(path, t.env.options.DownloadDir)
+			if err != nil {
+				return err
+			}
+			paths = append(paths, allowed)
+		}
+		return t.use(ctx, func(el *dom.Element) error {
+			field, err := t.fileInput(ctx, el)
+			if err != nil {
+				return err
+			}
+			defer t.acted()
+			return field.SetFiles(ctx, paths)
+		})
+	},
+})
+
+// fileInput returns the element itself or, for a button, the input whose dialog it opens.
+func (t *turn) fileInput(ctx context.Context, el *dom.Element) (cdp.Node, error) {
+	if el.Kind == dom.KindFile {
+		if el.Disabled {
+			return cdp.Node{}, &dom.Obstacle{Reason: dom.Disabled}
+		}
+		if err := t.begin(ctx, el.Document, el, dom.ToLook, false); err != nil {
+			return cdp.Node{}, err
+		}
+		return el.Node(ctx)
+	}
+	el.Document.CatchChoosers(true)
+	defer el.Document.CatchChoosers(false)
+	if err := t.press(ctx, el, nil, cdp.Click{}, dom.ToLook); err != nil {
+		return cdp.Node{}, err
+	}
+	t.looked = false
+	for pause := newPause(t.env.group); time.Since(t.Acted) < t.env.options.StepTimeout; {
+		if opened := t.env.group.Since(t.Start).Choosers; len(opened) > 0 {
+			return opened[0].Input, nil
+		}
+		if err := pause.wait(ctx); err != nil {
+			return cdp.Node{}, err
+		}
+	}
+	return cdp.Node{}, unconfirmed(dom.Name(t.step.Target) + " did not ask for a file.")
+}

@@ -1,0 +1,176 @@
+package actions
+
+import (
+	"time"
+
+	"errand/core/cdp"
+	"errand/core/dom"
+	"errand/core/guard"
+	"errand/core/problem"
+	"errand/core/script"
+)
+
+const (
+	dialogAlert   = "alert"
+	dialogPrompt  = "prompt"
+	dialogLeaving = "beforeunload"
+)
+
+// attend has Errand answer dialogs, which would otherwise freeze their page.
+func (e *Env) attend() {
+	if e.attending {
+		return
+	}
+	e.attending = true
+	handle := func(d cdp.Dialog) { e.answering.Go(func() { e.answer(d) }) }
+	e.group.OnDialog(handle)
+	for _, d := range e.group.Since(time.Time{}).Dialogs {
+		if d.ClosedAt.IsZero() {
+			d.Answer(false, "")
+		}
+	}
+}
+
+// Rest leaves the tabs to the person until the next step: their dialogs are theirs to answer.
+func (e *Env) Rest() {
+	e.attending, e.replaying = false, false
+	e.group.OnDialog(nil)
+}
+
+func (e *Env) answer(d cdp.Dialog) {
+	t := e.turn.Load()
+	if t == nil {
+		d.Answer(d.Type == dialogAlert, "")
+		return
+	}
+	d.Answer(t.answer(d))
+}
+
+func (t *turn) answer(d cdp.Dialog) (accept bool, text string) {
+	if t.want == nil {
+		return t.answerFreely(d)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for i := t.answered; i < len(t.want.Dialogs); i++ {
+		if recorded := t.want.Dialogs[i]; sameDialog(recorded, d) {
+			t.answered = i + 1
+			return recorded.Accept, recorded.Text
+		} else if recorded.Type != dialogAlert && recorded.Type != dialogLeaving {
+			break
+		}
+	}
+	switch {
+	case d.Type == dialogLeaving && t.leaves():
+		return true, ""
+	case d.Type == dialogLeaving:
+		t.surprise = problem.New(CodeSiteRefused, "The page warned that leaving it would lose changes, so Errand stayed.", "Check the page, then continue.")
+	case d.Type == dialogAlert && (dom.Message{Text: d.Message, Alert: true, Marked: true}).Confirms():
+	case d.Type == dialogAlert:
+		t.surprise = pageSays(d.Message)
+	default:
+		what := "The page asked " + quoteLong(d.Message) + ", which it did not ask before"
+		if t.answered < len(t.want.Dialogs) {
+			what = "The page asked " + quoteLong(d.Message) + " instead of " + quoteLong(t.want.Dialogs[t.answered].Message)
+		}
+		t.surprise = problem.New(CodeNotFound, what+", so Errand chose Cancel.", "Do this step yourself and continue, or record it again.")
+	}
+	return d.Type == dialogAlert, ""
+}
+
+// leaves reports whether leaving the page is the very point of the step.
+func (t *turn) leaves() bool { return t.step.Target == nil && t.step.Action != script.SendKeys }
+
+func sameDialog(recorded script.Dialog, d cdp.Dialog) bool {
+	switch {
+	case recorded.Type != d.Type:
+		return false
+	case d.Type == dialogLeaving, dom.SameWording(recorded.Message, d.Message):
+		return true
+	}
+	// An alert asks nothing, and often names what was just made.
+	return d.Type == dialogAlert && dom.Similar(recorded.Message, d.Message) && !(dom.Message{Text: d.Message, Alert: true, Marked: true}).IsError()
+}
+
+// answerFreely deals with a dialog that nobody has seen before. A page's question goes to the person.
+func (t *turn) answerFreely(d cdp.Dialog) (accept bool, text string) {
+	said := quoteLong(d.Message)
+	switch d.Type {
+	case dialogLeaving:
+		return true, ""
+	case dialogAlert:
+		t.note("The page said %s.", said)
+		if (dom.Message{Text: d.Message, Alert: true, Marked: true}).IsError() {
+			t.setSurprise(pageSays(d.Message))
+		}
+		return true, ""
+	case dialogPrompt:
+		t.mu.Lock()
+		answer := t.promptAnswer
+		t.mu.Unlock()
+		if answer != nil {
+			return true, *answer
+		}
+		t.setSurprise(problem.New(CodeNotFound, "The page asked "+said+", and the step has no answer to it.", `Give the click an "answer".`))
+		return false, ""
+	}
+	t.setAsking(true)
+	defer t.setAsking(false)
+	if t.env.Guard().Approve(t.question, guard.Question{Text: "The page asks " + said + " Answer OK?", Site: dom.Host(d.URL)}) {
+		t.note("The page asked %s and was answered OK.", said)
+		return true, ""
+	}
+	t.setSurprise(problem.New(guard.CodeRefused, "The page asked "+said+" Nobody approved that, so Errand chose Cancel.", "Approve it when asked, or add --yes."))
+	return false, ""
+}
+
+func (t *turn) setAsking(asking bool) {
+	t.mu.Lock()
+	t.asking = asking
+	t.mu.Unlock()
+	t.progress(0)
+}
+
+func (t *turn) isAsking() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.asking
+}
+
+func (t *turn) setSurprise(err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.surprise = err
+}
+
+func (t *turn) takeSurprise() error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	err := t.surprise
+	t.surprise = nil
+	return err
+}
+
+// unanswered returns the first recorded question that the page has not asked yet.
+func (t *turn) unanswered() *script.Dialog {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for i := t.answered; t.want != nil && i < len(t.want.Dialogs); i++ {
+		if t.want.Dialogs[i].Type != dialogLeaving {
+			return &t.want.Dialogs[i]
+		}
+	}
+	return nil
+}
+
+func dialogLabel(d script.Dialog) string {
+	switch {
+	case d.Type == dialogAlert || d.Type == dialogLeaving:
+		return ""
+	case !d.Accept:
+		return ", and cancel " + dom.Quote(d.Message)
+	case d.Type == dialogPrompt:
+		return ", and answer " + dom.Quote(d.Text) + " to " + dom.Quote(d.Message)
+	}
+	return ", and confirm " + dom.Quote(d.Message)
+}

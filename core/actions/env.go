@@ -1,0 +1,225 @@
+package actions
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"errand/core/cdp"
+	"errand/core/dom"
+	"errand/core/guard"
+	"errand/core/problem"
+	"errand/core/script"
+)
+
+const (
+	defaultStepTimeout = 10 * time.Second
+	// openLimit bounds opening a tab, and pictureLimit taking a picture, in a browser that has frozen.
+	openLimit    = 30 * time.Second
+	pictureLimit = 4 * time.Second
+)
+
+// Options configure an Env.
+type Options struct {
+	Guard       *guard.Guard
+	DownloadDir string
+	// StepTimeout is how long a step waits for its target, and then again for its effects.
+	StepTimeout time.Duration
+}
+
+// Env is one run's tabs, and the steps done in them. Only Picture, Address and Downloads may be called
+// beside another method.
+type Env struct {
+	options Options
+	group   *cdp.Group
+	tab     atomic.Pointer[cdp.Tab]
+	values  script.Values
+	journal []*Entry
+	// turn is the step under way or, between steps, the one before.
+	turn atomic.Pointer[turn]
+	// answering counts the dialogs being answered, and attending says that Errand answers them.
+	answering sync.WaitGroup
+	attending bool
+	// replaying lasts from Use to Rest.
+	replaying bool
+	// tolerated are the messages that the page also showed when the steps were made.
+	tolerated []string
+	// owed is the earliest step whose delayed save has not been seen yet.
+	owed *turn
+	// unwired is a document whose script was waited for in vain.
+	unwired *cdp.Document
+}
+
+// Open starts a run in a new blank tab.
+func Open(ctx context.Context, browser *cdp.Browser, options Options) (*Env, error) {
+	options.StepTimeout = cmp.Or(options.StepTimeout, defaultStepTimeout)
+	if options.Guard == nil {
+		options.Guard = guard.New(guard.Options{})
+	}
+	opening, cancel := context.WithTimeoutCause(ctx, openLimit, errFrozen)
+	defer cancel()
+	group, err := browser.NewGroup(opening, dom.Script, options.DownloadDir)
+	if err != nil {
+		return nil, explain(opening, err)
+	}
+	tab, err := group.NewTab(opening)
+	if err != nil {
+		group.Close(false)
+		return nil, explain(opening, err)
+	}
+	e := &Env{options: options, group: group}
+	e.tab.Store(tab)
+	return e, nil
+}
+
+// Close ends the run. With keepTabs, its tabs stay open in the browser.
+func (e *Env) Close(keepTabs bool) {
+	e.Rest()
+	e.group.Close(keepTabs)
+	if t := e.turn.Load(); t != nil {
+		t.endQuestion()
+	}
+	e.answering.Wait()
+}
+
+// Guard returns the run's limits.
+func (e *Env) Guard() *guard.Guard { return e.options.Guard }
+
+// Group returns the run's tabs.
+func (e *Env) Group() *cdp.Group { return e.group }
+
+// Tab returns the tab that the run is working in.
+func (e *Env) Tab() *cdp.Tab { return e.tab.Load() }
+
+// Address returns the current page's address.
+func (e *Env) Address() string { return e.Guard().Mask(e.Tab().State().URL) }
+
+// Use begins the replay of an automation, with values for some of its variables. Rest ends it.
+func (e *Env) Use(a *script.Automation, values map[string]string) {
+	e.values = script.Values{Variables: slices.Clone(a.Variables), Given: values}
+	e.tolerated, e.replaying = nil, true
+	for _, v := range a.Variables {
+		if v.Secret && values[v.Name] != "" {
+			e.Guard().AddSecret(guard.Secret{Name: v.Name, Value: values[v.Name], Site: cmp.Or(v.Site, e.firstSite(a))})
+		}
+	}
+	for _, step := range a.Steps {
+		if step.Effects != nil {
+			e.tolerated = append(e.tolerated, e.values.Resolve(step).Effects.Messages...)
+		}
+	}
+}
+
+// firstSite is where a hand-written secret that names no site belongs.
+func (e *Env) firstSite(a *script.Automation) string {
+	for _, step := range a.Steps {
+		if step.Action == script.Navigate {
+			address, _ := guard.Address(e.values.Resolve(step).Text("url"))
+			return address
+		}
+	}
+	return ""
+}
+
+// Label returns a step in plain words, with the run's values.
+func (e *Env) Label(step script.Step) string { return e.Guard().Mask(label(e.values.Resolve(step))) }
+
+// Downloads lists the files that the run has fetched.
+func (e *Env) Downloads() (paths []string) {
+	for _, d := range e.group.Since(time.Time{}).Downloads {
+		if d.Path != "" {
+			paths = append(paths, d.Path)
+		}
+	}
+	return paths
+}
+
+// Automation compiles the steps that succeeded. It is nil when there are none.
+func (e *Env) Automation(name string) *script.Automation { return e.Compile(name, e.journal) }
+
+// Compile makes an automation of entries that happened in this run's tabs. It is nil when none is worth keeping.
+func (e *Env) Compile(name string, entries []*Entry) *script.Automation {
+	steps := stepsOf(entries, e.group.Since(time.Time{}))
+	if len(steps) == 0 {
+		return nil
+	}
+	mask := func(template string) string { return script.MapLiterals(template, e.Guard().Mask) }
+	for i := range steps {
+		steps[i] = steps[i].MapText(mask)
+	}
+	variables := slices.Clone(e.values.Variables)
+	for _, secret := range e.Guard().Secrets() {
+		if _, known := e.values.Lookup(secret.Name); !known {
+			variables = append(variables, script.Variable{Name: secret.Name, Label: secret.Label, Secret: true, Site: secret.Site})
+		}
+	}
+	return script.Compile(e.Guard().Mask(name), steps, variables)
+}
+
+// KeepSecret makes a secret of a password that was typed on a site, and returns the template that stands for it.
+func (e *Env) KeepSecret(value, origin, label string) string {
+	name, known := e.Guard().NameOf(value, origin)
+	if !known {
+		taken := slices.Clone(e.values.Variables)
+		for _, secret := range e.Guard().Secrets() {
+			taken = append(taken, script.Variable{Name: secret.Name})
+		}
+		// The name is part of an environment variable's, so it is the same in every language.
+		name = script.NewName("password", taken)
+		e.Guard().AddSecret(guard.Secret{Name: name, Label: label, Value: value, Site: origin})
+	}
+	return script.Placeholder(name)
+}
+
+// currentTab returns the tab to work in. When that has closed, work goes on in the tab that opened it.
+func (e *Env) currentTab() (*cdp.Tab, error) {
+	select {
+	case <-e.group.Done():
+		return nil, cdp.ErrClosed
+	default:
+	}
+	tab := e.Tab()
+	for tab != nil && tab.State().Closed {
+		tab = tab.Opener
+	}
+	if tab == nil {
+		open := e.group.Tabs()
+		if len(open) == 0 {
+			return nil, errTabClosed
+		}
+		tab = open[len(open)-1]
+	}
+	if tab.State().Crashed {
+		return nil, errCrashed
+	}
+	e.tab.Store(tab)
+	return tab, nil
+}
+
+func (e *Env) tabNumbered(id string) (*cdp.Tab, error) {
+	for _, tab := range e.group.Tabs() {
+		if strconv.Itoa(tab.Number) == id {
+			return tab, nil
+		}
+	}
+	return nil, problem.New(CodeNotFound, "There is no tab "+dom.Quote(id)+".", "")
+}
+
+// explain turns whatever ended a call into something that a person can read. Stop stays a context's error.
+func explain(ctx context.Context, err error) error {
+	if cause, ok := errors.AsType[*problem.Problem](context.Cause(ctx)); ok && errors.Is(err, ctx.Err()) {
+		return cause
+	}
+	if errors.Is(err, cdp.ErrGone) {
+		return problem.New(CodeNotFound, "The page changed while Errand was using it.", "Check the page, then try again.").Because(err)
+	}
+	if err == nil || ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		return err
+	}
+	return problem.From(err)
+}

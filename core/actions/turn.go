@@ -1,0 +1,248 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"errand/core/cdp"
+	"errand/core/dom"
+	"errand/core/problem"
+	"errand/core/script"
+)
+
+// errNotNeeded ends a step that has nothing to do. Its note says why.
+var errNotNeeded = errors.New("not needed")
+
+// Result is what came of a step.
+type Result struct {
+	// Step is the step as it was done, with its target.
+	Step  script.Step
+	Label string
+	// Note is what a model or a report should know of it.
+	Note string
+	// Skipped says that the page was already as the step wanted it.
+	Skipped bool
+	// Moved says that the address or the tab changed.
+	Moved bool
+
+	Done, Success bool
+	Answer        string
+}
+
+// turn is one step being done.
+type turn struct {
+	*Entry
+	env *Env
+	// question bounds an approval, which may outlast a call.
+	question    context.Context
+	endQuestion context.CancelFunc
+	// step is Entry.Step in plain text.
+	step script.Step
+	// want is what was recorded, or nil.
+	want *script.Effects
+	// live says that a model chose the step just now, and is there to be told how it went.
+	live     bool
+	previous *turn
+	result   Result
+	frozen   *time.Timer
+	address  string
+	top      *cdp.Document
+	// holds, when set, returns what is still wrong with a value that the step set.
+	holds func(context.Context) error
+	// seen is the last look at the page, and said all that it has said since the step began.
+	seen *dom.Aftermath
+	said []dom.Message
+	// looked says that seen was taken as part of the action, and unread holds the messages of a page still loading.
+	looked   bool
+	unread   []dom.Message
+	lastByte time.Time
+
+	mu       sync.Mutex
+	notes    []string
+	asking   bool
+	answered int
+	surprise error
+	// promptAnswer is what a model wants typed into a prompt.
+	promptAnswer *string
+}
+
+// patience is how long a slow server or a busy page is given.
+func (e *Env) patience() time.Duration { return 3 * e.options.StepTimeout }
+
+// Do runs a step: it waits for the target, acts, and waits for the effects. A step with an "index" is a
+// model's; any other is found by its target.
+func (e *Env) Do(ctx context.Context, step script.Step) (Result, error) {
+	t := &turn{Entry: &Entry{Step: step, Start: time.Now()}, env: e, step: e.values.Resolve(step), previous: e.turn.Load()}
+	t.question, t.endQuestion = context.WithCancel(ctx)
+	t.want = t.step.Effects
+	t.live = step.Effects == nil && step.Target == nil && !e.replaying
+	if t.previous != nil {
+		t.previous.previous = nil
+		t.previous.endQuestion()
+	}
+	err := t.limited(ctx, t.run)
+	if errors.Is(err, errNotNeeded) {
+		t.result.Skipped, err = true, nil
+	}
+	t.Dropped = err != nil || t.result.Done
+	t.Completed = t.Step.Effects != nil || t.result.Skipped
+	e.journal = append(e.journal, t.Entry)
+
+	mask := e.Guard().Mask
+	t.result.Step, t.result.Label, t.result.Note = t.Step, mask(label(t.step)), mask(t.takeNotes())
+	t.result.Moved = t.Tab != nil && (e.Tab() != t.Tab || e.Tab().State().URL != t.address || t.top != e.Tab().Top())
+	return t.result, e.masked(err)
+}
+
+// Confirm gives the last step a moment more to fail, and waits for saves that the page still owes.
+// A run is not done until it has returned nil.
+func (e *Env) Confirm(ctx context.Context) error {
+	t := e.turn.Load()
+	if t == nil || t.Dropped || t.Acted.IsZero() {
+		return nil
+	}
+	return e.masked(t.limited(ctx, func(ctx context.Context) error { return t.await(ctx, true) }))
+}
+
+func (e *Env) masked(err error) error {
+	p, ok := errors.AsType[*problem.Problem](err)
+	if !ok {
+		return err
+	}
+	mask := e.Guard().Mask
+	clean := problem.New(p.Code, mask(p.What), mask(p.Next))
+	if p.Err != nil {
+		clean.Err = errors.New(mask(p.Err.Error()))
+	}
+	return clean
+}
+
+// limited ends calls that a frozen page would never answer.
+func (t *turn) limited(ctx context.Context, do func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	t.mu.Lock()
+	t.frozen = time.AfterFunc(t.env.patience(), func() {
+		if t.isAsking() {
+			t.progress(0)
+		} else if t.env.Tab().State().Navigating {
+			cancel(unconfirmed("The site did not answer in time."))
+		} else {
+			cancel(errFrozen)
+		}
+	})
+	t.mu.Unlock()
+	defer t.frozen.Stop()
+	err := do(ctx)
+	if errors.Is(err, errNotNeeded) {
+		return err
+	}
+	if _, gone := t.env.currentTab(); err != nil && gone != nil && ctx.Err() == nil {
+		return gone
+	}
+	return explain(ctx, err)
+}
+
+// progress restarts the wait for a frozen page, with extra time for something that is known to be slow.
+func (t *turn) progress(extra time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.frozen.Reset(t.env.patience() + time.Second + extra)
+}
+
+func (t *turn) run(ctx context.Context) (err error) {
+	_, b, err := bind(t.step)
+	if err != nil {
+		return problem.New(CodeBadAction, fmt.Sprintf("The action %q cannot be used: %v.", t.step.Action, err), "")
+	}
+	if t.Tab, err = t.env.currentTab(); err != nil {
+		return err
+	}
+	t.address, t.top = t.Tab.State().URL, t.Tab.Top()
+	t.env.turn.Store(t)
+	t.env.attend()
+	if p := t.previous; p != nil && !p.Dropped && !t.live {
+		if err := p.takeSurprise(); err != nil {
+			return err
+		}
+	}
+	if err := b.run(ctx, t); err != nil || t.Acted.IsZero() {
+		return err
+	}
+	t.progress(0)
+	return t.await(ctx, false)
+}
+
+// begin marks the moment just before input is sent to a document. el may be nil.
+func (t *turn) begin(ctx context.Context, doc *cdp.Document, el *dom.Element, intent dom.Intent, press bool) error {
+	id := 0
+	if el != nil {
+		id = el.ID
+	}
+	before, err := dom.Begin(ctx, doc, id, intent, press)
+	if err != nil {
+		return err
+	}
+	if p := t.previous; p != nil && p.Document == doc && !p.Dropped && t.Document == nil {
+		if err := p.hear(before.Messages); err != nil && !t.live {
+			return err
+		}
+	}
+	t.Emptied = max(t.Emptied, len(before.Emptied))
+	if t.want != nil && t.Emptied > t.want.Emptied {
+		return problem.New(CodeNotFound, "The page undid what Errand had entered in "+dom.Quote(before.Emptied[0])+", so Errand did not go on.",
+			"Fill it in yourself, then continue.")
+	}
+	t.Document, t.Start = doc, time.Now()
+	return nil
+}
+
+// acted marks that input has been sent. From here on nothing is tried again.
+func (t *turn) acted() { t.Acted = time.Now() }
+
+// unact takes that back, for input that the page is known not to have acted on.
+func (t *turn) unact() { t.Acted, t.looked = time.Time{}, false }
+
+func (t *turn) note(format string, args ...any) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if text := fmt.Sprintf(format, args...); !slices.Contains(t.notes, text) && len(t.notes) < 8 {
+		t.notes = append(t.notes, text)
+	}
+}
+
+func (t *turn) takeNotes() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return strings.Join(t.notes, " ")
+}
+
+// pause waits a little before another look: briefly at first, and no longer than until the browser's next event.
+type pause struct {
+	group   *cdp.Group
+	changed <-chan struct{}
+	length  time.Duration
+}
+
+func newPause(group *cdp.Group) *pause {
+	return &pause{group: group, changed: group.Changed(), length: 2 * time.Millisecond}
+}
+
+func (p *pause) wait(ctx context.Context) error {
+	p.length = min(2*p.length, 40*time.Millisecond)
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-p.group.Done():
+		return cdp.ErrClosed
+	case <-p.changed:
+	case <-time.After(p.length):
+	}
+	p.changed = p.group.Changed()
+	return nil
+}

@@ -1,0 +1,316 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"errand/core/cdp"
+	"errand/core/dom"
+	"errand/core/guard"
+	"errand/core/problem"
+	"errand/core/script"
+)
+
+// mostKeys is the longest text that is typed key by key.
+const mostKeys = 120
+
+// keyless are the input types whose value cannot be typed the same way in every language.
+var keyless = []string{"date", "time", "datetime-local", "month", "week", "color", "range"}
+
+type inputArgs struct {
+	Text  string `json:"text"`
+	Clear *bool  `json:"clear,omitempty"`
+}
+
+var input = define(action[inputArgs]{
+	Name: script.Input,
+	Help: "Type into a field, replacing its text unless clear is false. Write dates as 2031-03-14.",
+	Aims: aimsAlways,
+	Label: func(s script.Step, a inputArgs) string {
+		switch {
+		case a.Text == "":
+			return "Empty " + dom.Name(s.Target)
+		case secretMark.MatchString(a.Text):
+			return "Type the secret in " + dom.Name(s.Target)
+		case s.Target != nil && (s.Target.Kind == dom.KindSlider || slices.Contains(keyless, s.Target.Hints.Type)):
+			return "Set " + dom.Name(s.Target) + " to " + dom.Quote(a.Text)
+		}
+		return "Type " + dom.Quote(a.Text) + " in " + dom.Name(s.Target)
+	},
+	Run: func(ctx context.Context, t *turn, a inputArgs) error {
+		return t.use(ctx, func(el *dom.Element) error {
+			if el.Kind != dom.KindTextbox && el.Kind != dom.KindSlider {
+				return problem.New(CodeBadAction, "Nothing can be typed in "+dom.Describe(t.step.Target)+".", "")
+			}
+			text, secret, err := t.textFor(el)
+			if err != nil {
+				return err
+			}
+			f := filling{turn: t, el: el, text: text, secret: secret, replace: a.Clear == nil || *a.Clear}
+			return f.fill(ctx)
+		})
+	},
+})
+
+// textFor returns what to type, with any secret in it revealed for the element's own site. A password that
+// a model types in clear becomes a secret here.
+func (t *turn) textFor(el *dom.Element) (text string, secret bool, err error) {
+	text = script.Expand(t.Step.Text("text"), func(name string) string {
+		if v, known := t.env.values.Lookup(name); known && !v.Secret {
+			return t.env.values.Get(name)
+		}
+		value, refusal := t.env.Guard().Reveal(name, el.Page.Origin)
+		secret, err = true, errors.Join(err, refusal)
+		return value
+	})
+	if el.Password && !secret && text != "" {
+		template := t.env.KeepSecret(text, el.Page.Origin, el.Name)
+		t.Step = t.Step.MapText(strings.Clone)
+		t.Step.Params["text"], t.step.Params["text"], secret = template, guard.Masked(script.Names(template)[0]), true
+	}
+	return strings.ReplaceAll(text, "\r\n", "\n"), secret, err
+}
+
+// filling is one field being given its text.
+type filling struct {
+	*turn
+	el      *dom.Element
+	text    string
+	secret  bool
+	replace bool
+	// before is what stays in the field.
+	before string
+}
+
+func (f *filling) fill(ctx context.Context) (err error) {
+	if f.el.Disabled {
+		return &dom.Obstacle{Reason: dom.Disabled}
+	}
+	var field dom.Field
+	switch {
+	case slices.Contains(keyless, f.el.Hints.Type):
+		if _, err := f.el.Aim(ctx, nil, dom.ToPress); err != nil {
+			return err
+		}
+		if err := f.begin(ctx, f.el.Document, f.el, dom.ToFill, false); err != nil {
+			return err
+		}
+		f.acted()
+		field, err = f.el.SetValue(ctx, f.text)
+	case f.el.Kind == dom.KindSlider:
+		field, err = f.slide(ctx)
+	default:
+		field, err = f.typeText(ctx)
+	}
+	if errors.Is(err, cdp.ErrGone) && !f.Acted.IsZero() {
+		return nil // A page may move on as soon as a code is complete.
+	}
+	if err != nil {
+		return err
+	}
+	if !f.secret && field.Value != f.before+f.text {
+		f.Value = &field.Value
+	}
+	f.holds = func(ctx context.Context) error {
+		field, err := f.el.Read(ctx)
+		if err != nil || field.Gone && field.Value == "" || f.shows(field.Value) {
+			return err
+		}
+		what := dom.Name(f.step.Target) + " did not take the text."
+		if !f.secret {
+			what = dom.Name(f.step.Target) + " shows " + dom.Quote(field.Value) + " instead of " + dom.Quote(f.before+f.text) + "."
+		}
+		return problem.New(CodeSiteRefused, what, "Check that the value suits the field.")
+	}
+	return nil
+}
+
+func (f *filling) typeText(ctx context.Context) (dom.Field, error) {
+	hints := f.step.Target.Hints
+	if hints.Focused {
+		if err := f.begin(ctx, f.el.Document, f.el, dom.ToFill, false); err != nil {
+			return dom.Field{}, err
+		}
+	} else if err := f.press(ctx, f.el, nil, cdp.Click{}, dom.ToFill); err != nil {
+		return dom.Field{}, err
+	}
+	f.unact() // Clicking a field twice does no harm.
+	field, err := f.el.Enter(ctx, f.replace)
+	switch {
+	case err != nil:
+		return field, err
+	case field.Gone:
+		return field, &dom.Obstacle{Reason: dom.Gone}
+	case field.ReadOnly:
+		return field, &dom.Obstacle{Reason: dom.Disabled}
+	case !field.Focused:
+		return field, &dom.Obstacle{Reason: dom.Covered}
+	case !f.replace:
+		f.before = field.Value
+	}
+	f.Typed = f.text
+	f.acted()
+	defer f.acted()
+	if err := f.send(ctx, field.Value != "", hints.Keys || hints.Tag == ""); err != nil {
+		return field, err
+	}
+	if field, err = f.el.Read(ctx); err != nil || f.shows(field.Value) || !f.replace || field.Gone || !field.Focused || len(f.text) > mostKeys {
+		return field, err
+	}
+	if f.want != nil && f.want.Value != nil && *f.want.Value == "" || strings.ContainsAny(f.text, ",;") && field.Value == "" {
+		return field, nil // The page took the text as a tag, and would take it twice.
+	}
+	return f.typeSlowly(ctx)
+}
+
+// send types the text. Where no script listens for keys, only the last one is pressed. A secret goes in at
+// one stroke, so that no part of it can follow the focus elsewhere.
+func (f *filling) send(ctx context.Context, occupied, everyKey bool) error {
+	_, size := utf8.DecodeLastRuneInString(f.text)
+	switch {
+	case f.text == "" && occupied && f.replace:
+		return f.key(ctx, "Backspace")
+	case f.secret:
+		return errors.Join(f.Tab.Insert(ctx, f.text), f.key(ctx, "End"))
+	case everyKey && len(f.text) <= mostKeys || len(f.text) == size:
+		return f.Tab.Type(ctx, f.text)
+	}
+	if err := f.Tab.Insert(ctx, f.text[:len(f.text)-size]); err != nil {
+		return err
+	}
+	return f.Tab.Type(ctx, f.text[len(f.text)-size:])
+}
+
+// typeSlowly starts again for a field whose script needs a turn after each key.
+func (f *filling) typeSlowly(ctx context.Context) (dom.Field, error) {
+	field, err := f.el.Enter(ctx, true)
+	if err != nil || !field.Focused {
+		return field, err
+	}
+	if err := errors.Join(f.key(ctx, "Backspace"), dom.NextFrame(ctx, f.el.Document)); err != nil {
+		return field, err
+	}
+	for _, r := range f.text {
+		if field, err = f.el.Read(ctx); err != nil || !field.Focused {
+			return field, err
+		}
+		if err := errors.Join(f.Tab.Type(ctx, string(r)), dom.NextFrame(ctx, f.el.Document)); err != nil {
+			return field, err
+		}
+	}
+	return f.el.Read(ctx)
+}
+
+func (t *turn) key(ctx context.Context, name string) error {
+	chords, err := cdp.ParseChords(name)
+	if err != nil {
+		return err
+	}
+	return t.Tab.Keys(ctx, chords...)
+}
+
+// shows reports whether a field's value is the text, allowing for how the field lays it out.
+func (f *filling) shows(value string) bool {
+	var recorded *string
+	if f.want != nil {
+		recorded = f.want.Value
+	}
+	if recorded != nil && value == *recorded && (value == "" || !f.env.values.Differ(f.Step.Text("text"))) {
+		return true
+	}
+	return laidOut(f.before+f.text, value, recorded != nil) && (!f.secret || value == f.before+f.text || !f.el.Password)
+}
+
+// laidOut reports whether value is text with only spacing, case or a mask's punctuation changed. What could
+// change a number, such as a decimal point, passes only where the field is known to rewrite its text.
+func laidOut(text, value string, rewrites bool) bool {
+	keep := func(s string, also string) string {
+		return strings.ToLower(strings.Map(func(r rune) rune {
+			if unicode.IsSpace(r) || unicode.Is(unicode.Sc, r) || strings.ContainsRune(also, r) {
+				return -1
+			}
+			return r
+		}, s))
+	}
+	text, value = keep(text, ""), keep(value, "")
+	if text == value {
+		return true
+	}
+	if text == "" || strings.HasPrefix(text, "-") != strings.HasPrefix(value, "-") {
+		return strings.Trim(value, "()-/_") == text
+	}
+	mask := "()-/_:%"
+	if !strings.Contains(text, ",") {
+		mask += ","
+	}
+	if bare := keep(value, mask); bare == keep(text, mask) || bare == keep(text, mask)+".00" {
+		return true
+	}
+	if !rewrites {
+		return false
+	}
+	if !strings.Contains(text, ".") {
+		mask += "."
+	}
+	return strings.Contains(keep(value, mask+"+"), keep(text, mask+"+"))
+}
+
+type keysArgs struct {
+	Keys string `json:"keys"`
+}
+
+var sendKeys = define(action[keysArgs]{
+	Name: script.SendKeys,
+	Help: "Press keys such as Enter, Escape or Control+a, where the focus is.",
+	Check: func(a keysArgs) error {
+		_, err := cdp.ParseChords(a.Keys)
+		return err
+	},
+	Aims:   aimsMaybe,
+	Hidden: []string{"index"},
+	Label: func(s script.Step, a keysArgs) string {
+		if s.Target == nil {
+			return "Press " + a.Keys
+		}
+		return "Press " + a.Keys + " in " + dom.Name(s.Target)
+	},
+	Run: func(ctx context.Context, t *turn, a keysArgs) error {
+		press := func(doc *cdp.Document, el *dom.Element) error {
+			if doc == nil {
+				return cdp.ErrGone
+			}
+			intent := dom.ToLook
+			if strings.Contains(a.Keys, "Enter") {
+				intent = dom.ToSubmit
+			}
+			if err := t.begin(ctx, doc, el, intent, false); err != nil {
+				return err
+			}
+			defer t.acted()
+			return t.key(ctx, a.Keys)
+		}
+		if _, numbered := indexOf(t.step); numbered || t.step.Target != nil {
+			return t.use(ctx, func(el *dom.Element) error {
+				if field, err := el.Focus(ctx); err != nil || !field.Focused {
+					return errors.Join(err, &dom.Obstacle{Reason: dom.Covered})
+				}
+				return press(el.Document, el)
+			})
+		}
+		el, target, err := dom.PortrayFocused(ctx, t.Tab)
+		if err != nil {
+			return err
+		}
+		if el == nil {
+			return press(t.Tab.Top(), nil)
+		}
+		if t.live {
+			t.adopt(el, target)
+		}
+		return press(el.Document, el)
+	},
+})

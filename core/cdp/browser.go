@@ -1,0 +1,136 @@
+package cdp
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/browser"
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
+)
+
+// Browser is a connection to one Chrome.
+type Browser struct {
+	session
+	process *process // nil when attached
+	version string
+	closing sync.Once
+	moving  sync.WaitGroup // downloads being given their names
+
+	// mu guards everything below, and every Group, Tab and Frame. Events are handled in order under it.
+	mu        sync.Mutex
+	groups    map[*Group]bool
+	sessions  map[target.SessionID]*Tab
+	downloads map[string]*Download
+}
+
+func newBrowser(transport chromedp.Transport, p *process) *Browser {
+	b := &Browser{
+		process: p, groups: map[*Group]bool{}, sessions: map[target.SessionID]*Tab{},
+		downloads: map[string]*Download{},
+	}
+	b.conn = newConn(transport, b.handle)
+	b.conn.start()
+	return b
+}
+
+func (b *Browser) greet(ctx context.Context) error {
+	version, err := send(b.session, browser.GetVersion, proto.Empty{}).get(ctx)
+	b.version = version.Product
+	return err
+}
+
+// Version returns the browser's name and version.
+func (b *Browser) Version() string { return b.version }
+
+// Done is closed when the browser is gone.
+func (b *Browser) Done() <-chan struct{} { return b.conn.closed }
+
+// Close ends a launched browser cleanly, so that fresh sign-ins reach the disk. An attached one keeps running.
+func (b *Browser) Close() error {
+	b.closing.Do(func() {
+		if b.process != nil {
+			send(b.session, browser.Close, proto.Empty{})
+			b.process.end(exitLimit)
+		}
+		b.conn.close()
+		b.moving.Wait()
+	})
+	return nil
+}
+
+// ClearCookies signs the browser out of every site.
+func (b *Browser) ClearCookies(ctx context.Context) error {
+	return b.conn.send("", "Storage.clearCookies", proto.Empty{}).wait(ctx)
+}
+
+func (b *Browser) handle(msg *cdproto.Message) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	tab := b.sessions[msg.SessionID]
+	switch string(msg.Method) {
+	case target.AttachedToTarget.Method:
+		on(msg, func(e *target.EventAttachedToTarget) { b.attached(tab, e) })
+	case target.DetachedFromTarget.Method:
+		on(msg, func(e *target.EventDetachedFromTarget) { b.detached(e.SessionID) })
+	case browser.DownloadWillBegin.Method:
+		on(msg, b.downloadBegins)
+	case browser.DownloadProgress.Method:
+		on(msg, b.downloadProgresses)
+	default:
+		if tab != nil && tab.handle(session{b.conn, msg.SessionID}, msg) {
+			tab.group.notify()
+		}
+	}
+}
+
+// attached takes up a frame or pop-up of our tabs while Chrome holds it paused, and lets go of the person's tabs.
+func (b *Browser) attached(parent *Tab, e *target.EventAttachedToTarget) {
+	s := session{b.conn, e.SessionID}
+	switch {
+	case parent != nil:
+		parent.adoptFrame(s, e.TargetInfo)
+		return
+	case b.claim(s, e):
+		return
+	case e.WaitingForDebugger:
+		send(s, runtime.RunIfWaitingForDebugger, proto.Empty{})
+	}
+	send(b.session, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
+}
+
+func (b *Browser) claim(s session, e *target.EventAttachedToTarget) bool {
+	info := e.TargetInfo
+	for g := range b.groups {
+		if !e.WaitingForDebugger && g.attaching == info.TargetID {
+			g.attaching = ""
+			g.adopt(s, info, nil)
+			return true
+		}
+		opener := g.tabByTarget(info.OpenerID)
+		// A link opened with Ctrl or the middle button names no opener, but its page announces it.
+		if opener == nil && info.OpenerID == "" && time.Since(g.announcedAt) < time.Second {
+			opener = g.announcer
+		}
+		byHand := g.adoptAll && b.process != nil && !g.creating
+		if e.WaitingForDebugger && info.Subtype == "" && (opener != nil || byHand) {
+			g.announcedAt = time.Time{}
+			g.adopt(s, info, opener)
+			return true
+		}
+	}
+	return false
+}
+
+func (b *Browser) detached(id target.SessionID) {
+	b.conn.abandon(id)
+	if tab := b.sessions[id]; tab != nil {
+		delete(b.sessions, id)
+		tab.lose(id)
+		tab.group.notify()
+	}
+}

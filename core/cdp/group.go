@@ -1,0 +1,159 @@
+package cdp
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/target"
+)
+
+const closeLimit = 2 * time.Second
+
+// Group is the tabs of one run: those it opened, and those that they opened. It sees no others.
+type Group struct {
+	browser     *Browser
+	downloadDir string
+
+	scripts  []string
+	tabs     []*Tab
+	log      log
+	changed  chan struct{}
+	onDialog func(Dialog)
+	onSignal func(Signal)
+
+	adoptAll    bool
+	creating    bool
+	attaching   target.ID
+	announcer   *Tab
+	announcedAt time.Time
+}
+
+// NewGroup starts an empty group. script runs in an isolated world in each of its frames.
+func (b *Browser) NewGroup(ctx context.Context, script, downloadDir string) (*Group, error) {
+	g := &Group{browser: b, scripts: []string{script}, downloadDir: downloadDir, changed: make(chan struct{})}
+	b.mu.Lock()
+	b.groups[g] = true
+	setUp := []*reply{
+		send(b.session, target.SetAutoAttach, autoAttach("page")).reply,
+		send(b.session, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+			Behavior: "allowAndName", DownloadPath: downloadDir, EventsEnabled: new(true),
+		}).reply,
+	}
+	b.mu.Unlock()
+	if err := waitAll(ctx, setUp); err != nil {
+		g.Close(false)
+		return nil, err
+	}
+	return g, nil
+}
+
+func autoAttach(kind string) target.SetAutoAttachParams {
+	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: kind}}}
+}
+
+// Close lets go of the group's tabs, closing them unless keepTabs, and gives the browser its downloads back.
+func (g *Group) Close(keepTabs bool) {
+	b := g.browser
+	b.mu.Lock()
+	var replies []*reply
+	for _, tab := range g.tabs {
+		switch {
+		case tab.closed:
+		case keepTabs:
+			replies = append(replies, send(b.session, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: tab.session.id}).reply)
+		default:
+			replies = append(replies, send(b.session, target.CloseTarget, target.CloseTargetParams{TargetID: tab.target}).reply)
+		}
+	}
+	delete(b.groups, g)
+	g.onDialog, g.onSignal = nil, nil
+	if len(b.groups) == 0 {
+		replies = append(replies,
+			send(b.session, target.SetAutoAttach, target.SetAutoAttachParams{Flatten: new(true)}).reply,
+			send(b.session, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "default"}).reply)
+	}
+	b.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
+	defer cancel()
+	for _, r := range replies {
+		_ = r.wait(ctx) // A tab or browser that is already gone needs no closing.
+	}
+}
+
+// NewTab opens a blank tab.
+func (g *Group) NewTab(ctx context.Context) (*Tab, error) {
+	b := g.browser
+	g.locked(func() { g.creating = true })
+	created, err := send(b.session, target.CreateTarget, target.CreateTargetParams{URL: "about:blank"}).get(ctx)
+	g.locked(func() { g.creating, g.attaching = false, created.TargetID })
+	if err != nil {
+		return nil, err
+	}
+	// Chrome reports the new session before it answers, so the tab is known by then.
+	if err := send(b.session, target.AttachToTarget, target.AttachToTargetParams{TargetID: created.TargetID, Flatten: new(true)}).wait(ctx); err != nil {
+		return nil, err
+	}
+	var tab *Tab
+	g.locked(func() { tab = g.tabByTarget(created.TargetID) })
+	if tab == nil {
+		return nil, ErrGone
+	}
+	return tab, waitAll(ctx, tab.setUp)
+}
+
+// Tabs lists the open tabs, oldest first.
+func (g *Group) Tabs() (open []*Tab) {
+	g.locked(func() { open = slices.DeleteFunc(slices.Clone(g.tabs), func(t *Tab) bool { return t.closed }) })
+	return open
+}
+
+// OnDialog sets who hears of dialogs. It must not block: call Dialog.Answer, at once or later.
+// With no handler, dialogs are left to the person.
+func (g *Group) OnDialog(handle func(Dialog)) { g.locked(func() { g.onDialog = handle }) }
+
+// Listen runs script in every frame, now and later, and hands what it signals to handle, which must not
+// block. In a browser that Errand launched, tabs that the person opens join the group from now on.
+func (g *Group) Listen(ctx context.Context, script string, handle func(Signal)) error {
+	var replies []*reply
+	g.locked(func() {
+		g.onSignal, g.adoptAll = handle, true
+		g.scripts = append(g.scripts, script)
+		for id, tab := range g.browser.sessions {
+			if tab.group == g {
+				replies = append(replies, addScript(session{g.browser.conn, id}, script))
+			}
+		}
+	})
+	return waitAll(ctx, replies)
+}
+
+// Changed returns a channel that is closed at the next event. Take it before looking at what it guards.
+func (g *Group) Changed() (changed <-chan struct{}) {
+	g.locked(func() { changed = g.changed })
+	return changed
+}
+
+// Done is closed when the browser is gone.
+func (g *Group) Done() <-chan struct{} { return g.browser.Done() }
+
+func (g *Group) notify() {
+	close(g.changed)
+	g.changed = make(chan struct{})
+}
+
+func (g *Group) locked(do func()) {
+	g.browser.mu.Lock()
+	defer g.browser.mu.Unlock()
+	do()
+}
+
+func (g *Group) tabByTarget(id target.ID) *Tab {
+	for _, tab := range g.tabs {
+		if tab.target == id {
+			return tab
+		}
+	}
+	return nil
+}

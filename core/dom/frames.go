@@ -1,0 +1,101 @@
+package dom
+
+import (
+	"context"
+	"strings"
+
+	"errand/core/cdp"
+	"errand/core/script"
+)
+
+// owner is the iframe element that shows a document.
+type owner struct {
+	ID      int    `json:"id"`
+	Title   string `json:"title"`
+	Name    string `json:"name"`
+	Visible bool   `json:"visible"`
+}
+
+func ownerOf(ctx context.Context, doc *cdp.Document) (o owner, err error) {
+	node, err := doc.Owner(ctx)
+	if err != nil {
+		return o, err
+	}
+	if err = doc.Parent.CallWith(ctx, &o, "frameFacts", node); err == nil && o.ID == 0 {
+		err = cdp.ErrGone
+	}
+	return o, err
+}
+
+// FramesOf returns the frames that lead to a document, outermost first, and whether all of them are on show.
+func FramesOf(ctx context.Context, doc *cdp.Document) (frames []script.Frame, visible bool, err error) {
+	if doc.Parent == nil {
+		return nil, true, nil
+	}
+	if frames, visible, err = FramesOf(ctx, doc.Parent); err != nil {
+		return nil, false, err
+	}
+	o, err := ownerOf(ctx, doc)
+	return append(frames, script.Frame{URL: Place(doc.URL()), Title: o.Title, Name: o.Name}), visible && o.Visible, err
+}
+
+// frameLikeness says how well a frame fits a recorded one. 0 means that it is another frame.
+func frameLikeness(recorded, now script.Frame) int {
+	addressed := strings.HasPrefix(recorded.URL, "http")
+	samePlace := SamePlace(recorded.URL, now.URL)
+	sameTitle := recorded.Title != "" && SameWording(recorded.Title, now.Title)
+	sameName := recorded.Name != "" && recorded.Name == now.Name
+	titlesClash := recorded.Title != "" && now.Title != "" && !sameTitle && !reworded(recorded.Title, now.Title, nil)
+	switch {
+	case recorded == script.Frame{}:
+		return 1
+	case titlesClash && (addressed || !sameName):
+		return 0
+	case addressed && !samePlace && !(sameTitle && SameSite(recorded.URL, now.URL)):
+		return 0
+	case !addressed && recorded.URL != "" && !sameTitle && !sameName && strings.HasPrefix(now.URL, "http"):
+		return 0
+	}
+	likeness := 1
+	for _, agrees := range []bool{samePlace, sameTitle, sameName} {
+		if agrees {
+			likeness++
+		}
+	}
+	return likeness
+}
+
+// documentsFor returns the documents that may hold a target, all fitting its frames equally well.
+func documentsFor(ctx context.Context, tab *cdp.Tab, target *script.Target) ([]*cdp.Document, error) {
+	docs := tab.Documents()
+	if len(docs) == 0 || len(target.Frames) == 0 {
+		return docs[:min(1, len(docs))], nil
+	}
+	var best []*cdp.Document
+	most := 1
+	for _, doc := range docs[1:] {
+		frames, visible, err := FramesOf(ctx, doc)
+		if unlessGone(err) != nil {
+			return nil, err
+		}
+		if err != nil || !visible {
+			continue
+		}
+		likeness := 0
+		for back := 1; back <= min(len(frames), len(target.Frames)); back++ {
+			one := frameLikeness(target.Frames[len(target.Frames)-back], frames[len(frames)-back])
+			if one == 0 {
+				likeness = 0
+				break
+			}
+			likeness += one
+		}
+		if likeness > most {
+			best, most = nil, likeness
+		}
+		if likeness == most {
+			best = append(best, doc)
+		}
+	}
+	return best, nil
+}

@@ -1,0 +1,180 @@
+package script
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Compile makes an automation of steps that have been done: typed values become variables, targets that
+// name a typed value follow it, and a sign-in is marked. known are the variables that the steps already use.
+func Compile(name string, steps []Step, known []Variable) *Automation {
+	c := compiler{variables: slices.Clone(known)}
+	a := &Automation{Version: Version, Name: name, Variables: []Variable{}}
+	for _, step := range steps {
+		step = c.compile(step.MapText(func(text string) string { return text }))
+		a.Steps = append(a.Steps, step)
+		uses := step.Uses()
+		for _, v := range c.variables {
+			if slices.Contains(uses, v.Name) && !slices.Contains(a.Variables, v) {
+				a.Variables = append(a.Variables, v)
+			}
+		}
+	}
+	markSignIn(a)
+	return a
+}
+
+type compiler struct {
+	variables []Variable
+	// typed are the variables made so far, which later steps may follow.
+	typed []Variable
+}
+
+func (c *compiler) compile(s Step) Step {
+	c.followIn(s.Target)
+	c.followIn(s.To)
+	switch s.Action {
+	case Input:
+		s.Params["text"] = c.variable(s.Text("text"), Variable{Label: labelOf(s.Target)})
+	case UploadFile:
+		if path := s.Text("path"); path != "" {
+			s.Params["path"] = c.variable(path, Variable{Label: cmp.Or(labelOf(s.Target), "File"), File: true})
+		}
+	}
+	if e := s.Effects; e != nil {
+		for i, d := range e.Dialogs {
+			e.Dialogs[i].Message = c.follow(d.Message, true)
+			if d.Type == "prompt" && d.Accept {
+				e.Dialogs[i].Text = c.variable(d.Text, Variable{Label: Expand(d.Message, func(string) string { return "" })})
+			}
+		}
+		e.Heading = c.follow(e.Heading, false)
+		for i, message := range e.Messages {
+			e.Messages[i] = c.follow(message, true)
+		}
+	}
+	return s
+}
+
+func labelOf(t *Target) string {
+	if t == nil {
+		return ""
+	}
+	label := Expand(t.Name, func(string) string { return "" })
+	if !strings.ContainsFunc(label, unicode.IsLetter) {
+		label = t.Hints.Field
+		if i := slices.IndexFunc(t.Within, func(l Landmark) bool { return l.Role == RoleColumn }); i >= 0 {
+			label = t.Within[i].Text
+		}
+	}
+	return strings.TrimRight(label, ":*? ")
+}
+
+// variable turns a typed text into a placeholder. A distinctive text that is typed twice is one variable.
+func (c *compiler) variable(template string, v Variable) string {
+	if template == "" || len(Names(template)) > 0 {
+		return template
+	}
+	v.Default = Expand(template, nil)
+	for _, earlier := range c.typed {
+		distinctive := len(v.Default) >= 3 && (len(v.Default) >= 5 || strings.ContainsFunc(v.Default, unicode.IsLetter))
+		if earlier.Default == v.Default && earlier.File == v.File && distinctive {
+			return Placeholder(earlier.Name)
+		}
+	}
+	v.Name = NewName(v.Label, c.variables)
+	if v.Label == "" {
+		v.Label = strings.ReplaceAll("T"+v.Name[1:], "_", " ")
+	}
+	c.variables, c.typed = append(c.variables, v), append(c.typed, v)
+	return Placeholder(v.Name)
+}
+
+var notName = regexp.MustCompile(`[^\p{L}\p{N}]+`)
+
+// NewName makes a variable's name from a field's label, unlike any of those taken.
+func NewName(label string, taken []Variable) string {
+	words := strings.Fields(notName.ReplaceAllString(strings.ToLower(label), " "))
+	base := cmp.Or(strings.Join(words[:min(len(words), 4)], "_"), "text")
+	name := base
+	for n := 2; slices.ContainsFunc(taken, func(v Variable) bool { return strings.EqualFold(v.Name, name) }); n++ {
+		name = fmt.Sprintf("%s_%d", base, n)
+	}
+	return name
+}
+
+func (c *compiler) followIn(t *Target) {
+	if t == nil {
+		return
+	}
+	// A field's label, or a button that is just one word such as Save, stays what it is whatever was typed.
+	isLabel := slices.Contains([]string{"textbox", "select", "slider", "file"}, t.Kind)
+	if name := c.follow(t.Name, false); !isLabel && (t.Kind != "button" || t.Hints.Listed || !isPlaceholder(name)) {
+		t.Name, t.Shown = name, c.follow(t.Shown, false)
+	}
+	follows := len(Names(t.Name)) > 0
+	for i, l := range t.Within {
+		if l.Role != RoleColumn {
+			t.Within[i].Text = c.follow(l.Text, l.Role == RoleQuestion)
+			follows = follows || t.Within[i].Text != l.Text
+		}
+	}
+	// After a search for "Acme", the row is Acme's even where its number set it apart.
+	if row := slices.IndexFunc(t.Within, func(l Landmark) bool { return l.Role == "" }); row >= 0 && !follows {
+		for _, text := range t.Hints.Nearby {
+			if followed := c.follow(text, false); followed != text {
+				t.Within = append(t.Within, Landmark{Text: followed, Ring: t.Within[row].Ring})
+				break
+			}
+		}
+	}
+	if t.Page != nil {
+		t.Page.Heading = c.follow(t.Page.Heading, false)
+	}
+}
+
+func isPlaceholder(template string) bool {
+	names := Names(template)
+	return len(names) == 1 && template == Placeholder(names[0])
+}
+
+// follow puts placeholders where a text repeats a typed value as whole words. A value of one or two
+// characters is too easily a coincidence, unless it is an amount or the text is a sentence.
+func (c *compiler) follow(template string, sentence bool) string {
+	longestFirst := slices.Clone(c.typed)
+	slices.Reverse(longestFirst)
+	slices.SortStableFunc(longestFirst, func(a, b Variable) int { return len(b.Default) - len(a.Default) })
+	for _, v := range longestFirst {
+		value := strings.TrimSpace(v.Default)
+		if v.File || value == "" || len(value) > len(template) {
+			continue
+		}
+		pattern := regexp.MustCompile("(?i)" + regexp.QuoteMeta(value))
+		template = MapLiterals(template, func(text string) string {
+			spans := pattern.FindAllStringIndex(text, -1)
+			for _, span := range slices.Backward(spans) {
+				before, after := text[:span[0]], text[span[1]:]
+				last, _ := utf8.DecodeLastRuneInString(before)
+				if standsAlone(before, after) && (len(value) >= 3 || unicode.Is(unicode.Sc, last) || sentence && !strings.ContainsFunc(value, unicode.IsLetter)) {
+					text = before + Placeholder(v.Name) + after
+				}
+			}
+			return text
+		})
+	}
+	return template
+}
+
+var (
+	joinedBefore = regexp.MustCompile(`([\p{L}\p{N}]|\d[.,]|[\p{L}\p{N}][.@_])$`)
+	joinedAfter  = regexp.MustCompile(`^([\p{L}\p{N}]|[.,]\d*[1-9]|,\d{3}|[.@_-][\p{L}])`)
+)
+
+func standsAlone(before, after string) bool {
+	return !joinedBefore.MatchString(before) && !joinedAfter.MatchString(after)
+}

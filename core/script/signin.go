@@ -1,0 +1,73 @@
+package script
+
+import (
+	"regexp"
+	"slices"
+)
+
+var (
+	signsIn  = regexp.MustCompile(`(?i)\b(sign|log) ?(in|on)\b|anmelden|einloggen|connexion|se connecter|iniciar sesi|accedi|inloggen|entrar|ログイン|登录`)
+	goesOn   = regexp.MustCompile(`(?i)^(next|continue|weiter|suivant|siguiente)\b`)
+	namesYou = regexp.MustCompile(`(?i)user|e-?mail|login|account|phone|benutzer`)
+	makesNew = regexp.MustCompile(`(?i)\b(sign ?up|register|create|change|delete|remove|confirm|save|pay|transfer)\b`)
+)
+
+// markSignIn marks the steps that sign in, so that a browser that is already signed in can pass over them.
+func markSignIn(a *Automation) {
+	for i, step := range a.Steps {
+		t := step.Target
+		if step.Action != Input || t == nil || t.Page == nil || t.Page.Passwords != 1 || t.Hints.Autocomplete == "new-password" ||
+			!slices.ContainsFunc(Names(step.Text("text")), func(name string) bool { v, _ := a.Variable(name); return v.Secret }) {
+			continue
+		}
+		last := i
+		for last < len(a.Steps) && fills(a.Steps[last]) {
+			last++
+		}
+		// Asking for the password again before something grave is not a sign-in, and must never be skipped.
+		if last == len(a.Steps) || !submits(a.Steps[last]) || a.Steps[last].Action == Click && makesNew.MatchString(nameOf(a.Steps[last])) {
+			continue
+		}
+		first, named := i, signsIn.MatchString(nameOf(a.Steps[last])+" "+t.Page.Heading+" "+t.Page.URL)
+		for ; first > 0 && leadsToSignIn(a.Steps[first-1], t); first-- {
+			named = named || namesYou.MatchString(nameOf(a.Steps[first-1]))
+		}
+		for j := first; named && j <= last; j++ {
+			if a.Steps[j].Part == "" {
+				a.Steps[j].Part = PartSignIn
+			}
+		}
+	}
+}
+
+func nameOf(s Step) string {
+	if s.Target == nil {
+		return ""
+	}
+	return s.Target.Name
+}
+
+func fills(s Step) bool {
+	return s.Action == Input || s.Action == SetChecked || s.Action == SelectDropdown || s.Part == PartCookies ||
+		s.Action == SendKeys && s.Text("keys") == "Tab" ||
+		s.Action == Click && s.Target != nil && s.Target.Hints.Type != "submit" && s.Effects != nil && len(s.Effects.Requests) == 0 && s.Effects.Navigates == ""
+}
+
+func submits(s Step) bool {
+	return s.Action == Click || s.Action == SendKeys && s.Text("keys") == "Enter"
+}
+
+func leadsToSignIn(s Step, password *Target) bool {
+	t := s.Target
+	switch {
+	case t == nil || t.Page == nil:
+		return false
+	case s.Part == PartCookies, s.Action == Click && signsIn.MatchString(t.Name):
+		return true
+	case t.Page.Passwords == 1 && t.Page.URL == password.Page.URL && t.Hints.Form == password.Hints.Form:
+		return fills(s)
+	}
+	// Some sites ask for the name on a page of its own.
+	asksName := signsIn.MatchString(t.Page.Heading + " " + t.Page.URL)
+	return asksName && (s.Action == Input && namesYou.MatchString(t.Name) || s.Action == SendKeys || s.Action == Click && goesOn.MatchString(t.Name))
+}

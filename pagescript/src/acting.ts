@@ -1,0 +1,54 @@
+// The start and end of one action in this document.
+
+import { expectPress, type Press, takePress } from './aim';
+import { kindOf } from './facts';
+import { forgetFilled, noteFilled, noteFilling, reverted } from './fields';
+import { type Message, newMessages, standingMessages } from './messages';
+import { namesOf } from './names';
+import { type PageFacts, pageFacts } from './page';
+import { byNumber } from './registry';
+import { nextTask, scriptsRun } from './turns';
+import { changeCount, watch } from './watch';
+
+let changesBefore = 0;
+let filling: Element | undefined;
+
+export interface Beginning {
+  /** The names of filled fields that have lost their value. */
+  emptied: string[];
+  /** What the page has said since the last action ended. */
+  messages: Message[];
+}
+
+export function takeEmptied(): string[] {
+  const names = reverted().map((field) => namesOf(field, kindOf(field)).name);
+  forgetFilled();
+  return names;
+}
+
+/** Notes how things stand before an action. */
+export function begin(id: number, purpose: 'fill' | 'submit' | 'other', press: boolean): Beginning {
+  const el = byNumber(id);
+  watch();
+  changesBefore = changeCount();
+  expectPress(press ? el : undefined);
+  filling = purpose === 'fill' ? el : undefined;
+  if (filling) noteFilling(filling);
+  return { emptied: purpose === 'submit' ? takeEmptied() : [], messages: newMessages() };
+}
+
+export interface Aftermath {
+  page: PageFacts;
+  press: Press;
+  changed: boolean;
+  messages: Message[];
+  standing: string[];
+}
+
+export async function aftermath(): Promise<Aftermath> {
+  const press = takePress();
+  await nextTask(); // The action's own events may have queued more.
+  if (filling) noteFilled(filling);
+  const changed = changeCount() > changesBefore;
+  return { page: pageFacts(), press: scriptsRun() ? press : 'hit', changed, messages: newMessages(), standing: standingMessages() };
+}

@@ -1,0 +1,151 @@
+// Brings an element within the mouse's reach, and makes sure that a press lands on it and nothing else.
+
+import { controlAround, DIALOG, isDisabled } from './kinds';
+import { listen } from './listen';
+import { byNumber, rewritten } from './registry';
+import { shownText } from './text';
+import { closest, contains, elementAt, origin, parentOf } from './tree';
+import { scriptsRun } from './turns';
+import { faceOf, isVisible, labelsOf } from './visible';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Aim extends Partial<Point> {
+  obstacle?: 'gone' | 'hidden' | 'disabled' | 'covered' | 'moving';
+  /** The words on what covers it. */
+  by?: string;
+}
+
+const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94];
+const MOVING = /^(transform|translate|scale|opacity|top|left|right|bottom|width|height|max|margin)/;
+
+/** A press counts only if no other control inside the element, such as a row's Delete, takes it. */
+function lands(el: Element, hit: Element | null, anyPart = false): boolean {
+  if (!hit) return false;
+  if (el === document.body || el === document.documentElement) return hit === document.body || hit === document.documentElement || (el as HTMLElement).isContentEditable;
+  const control = controlAround(hit);
+  const holder = [el, ...labelsOf(el)].find((part) => contains(part, hit));
+  // Text that is slotted into a shadow root is reported as its host.
+  if (!holder) return el.querySelector('slot') !== null && (el.getRootNode() as Partial<ShadowRoot>).host === hit;
+  return anyPart || !control || control === el || !contains(holder, control) || control.localName === 'canvas' || el.matches('select,[role=option],[role=menuitem],[role=tab]');
+}
+
+function points(face: Element, offset: Point | null): Point[] {
+  const whole = face.getBoundingClientRect();
+  if (offset) return [{ x: whole.left + offset.x * whole.width, y: whole.top + offset.y * whole.height }];
+  const page = face === document.documentElement || (face === document.body && !document.body.isContentEditable);
+  const own = page ? [new DOMRect(0, 0, innerWidth, innerHeight)] : [...face.getClientRects()].filter((box) => box.width > 1 && box.height > 1);
+  const boxes = own.length > 0 ? own : [...face.children].map((child) => child.getBoundingClientRect());
+  return boxes.slice(0, 3).flatMap((box) => {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    return width > 1 && height > 1 ? SPOTS.flatMap((v) => SPOTS.map((h) => ({ x: left + h * width, y: top + v * height }))) : [];
+  });
+}
+
+function isMoving(el: Element): boolean {
+  return document.getAnimations().some(({ effect, playState }) => {
+    if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement) return false;
+    if (Number(effect.getComputedTiming().endTime) > 1500 || !contains(effect.target, el)) return false;
+    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVING.test(property)));
+  });
+}
+
+function coveredBy(hit: Element | null): Aim {
+  const layer = closest(hit, (up) => up.matches(DIALOG) || /fixed|sticky|absolute/.test(getComputedStyle(up).position)) ?? hit;
+  return { obstacle: 'covered', by: layer ? shownText(layer, 70) : '' };
+}
+
+/** Finds a point of the element that nothing covers, scrolling past sticky bars if need be. */
+export function aim(id: number, offset: Point | null, purpose: 'press' | 'hover' | 'drop'): Aim {
+  const el = byNumber(id);
+  if (!el || (purpose !== 'drop' && rewritten(el))) return { obstacle: 'gone' };
+  const page = el === document.body || el === document.documentElement;
+  const face = page ? el : faceOf(el);
+  if (!face) return { obstacle: 'hidden' };
+  if (purpose === 'press' && isDisabled(el)) return { obstacle: 'disabled' };
+  if (isMoving(face)) return { obstacle: 'moving' };
+  const hits = ({ x, y }: Point): boolean =>
+    purpose === 'drop' ? stackAt(x, y).some((hit) => lands(el, hit, true)) : lands(el, elementAt(x, y), purpose === 'hover');
+  const faces = new Set([face, ...(el.matches('[type=checkbox],[type=radio]') ? labelsOf(el).filter(isVisible) : [])]);
+  for (const block of [undefined, 'center', 'end', 'start'] as const) {
+    if (block) face.scrollIntoView({ block, inline: 'center', behavior: 'instant' });
+    const point = [...faces].flatMap((each) => points(each, offset)).find(hits);
+    if (point) return point;
+  }
+  face.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  const middle = points(face, offset)[0];
+  return middle ? coveredBy(elementAt(middle.x, middle.y)) : { obstacle: 'hidden' };
+}
+
+/** What is being dragged usually lies on top of where it will drop. */
+export const stackAt = (x: number, y: number): Element[] => [elementAt(x, y) ?? [], ...document.elementsFromPoint(x, y)].flat();
+
+/** Aims at the visible box that holds a hidden element, which a hover may open. */
+export function aimAround(id: number): Aim {
+  const el = byNumber(id);
+  const holder = el && closest(parentOf(el), isVisible);
+  if (!holder || holder === document.body) return { obstacle: 'hidden' };
+  holder.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+  return points(holder, null).find(({ x, y }) => contains(holder, elementAt(x, y))) ?? { obstacle: 'hidden' };
+}
+
+/** Turns a point in a frame into one in this document, which holds the frame. */
+export function aimThrough(frameId: number, inner: Point): Aim {
+  const frame = byNumber(frameId);
+  if (!(frame instanceof HTMLElement) || !isVisible(frame)) return { obstacle: 'hidden' };
+  if (isMoving(frame)) return { obstacle: 'moving' };
+  const style = getComputedStyle(frame);
+  const outer = (): Point => {
+    const box = frame.getBoundingClientRect();
+    const scale = box.width / frame.offsetWidth;
+    return {
+      x: box.left + (frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * scale,
+      y: box.top + (frame.clientTop + parseFloat(style.paddingTop) + inner.y) * scale,
+    };
+  };
+  const hit = (): Element | null => elementAt(outer().x, outer().y);
+  if (hit() !== frame) frame.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  if (hit() !== frame) scrollBy({ left: outer().x - innerWidth / 2, top: outer().y - innerHeight / 2, behavior: 'instant' });
+  return hit() === frame ? outer() : coveredBy(hit());
+}
+
+// The page can shift between aiming and pressing. A press that would hit something else is swallowed whole,
+// which makes it safe to try again.
+export type Press = 'none' | 'hit' | 'missed';
+
+let expected: Element | undefined;
+let press: Press = 'none';
+let hovered: Element | null = null;
+
+export function expectPress(el: Element | undefined): void {
+  expected = el;
+  press = 'none';
+}
+
+export function takePress(): Press {
+  const outcome = press;
+  expectPress(undefined);
+  return outcome;
+}
+
+/** Whether the mouse's last move reached the element. */
+export function isHovered(id: number): boolean {
+  const el = byNumber(id);
+  return el !== undefined && (!scriptsRun() || lands(el, hovered, true));
+}
+
+listen('pointermove', (event) => (hovered = origin(event)));
+
+for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'] as const) {
+  const guard = (event: MouseEvent): void => {
+    if (expected && press === 'none' && type === 'pointerdown') press = lands(expected, origin(event)) && !rewritten(expected) ? 'hit' : 'missed';
+    if (press !== 'missed') return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  listen(type, guard, false);
+}

@@ -1,0 +1,53 @@
+// The functions that Go calls.
+
+import { aftermath, begin } from './acting';
+import { aim, aimAround, aimThrough, isHovered } from './aim';
+import { cookieButtons } from './cookies';
+import { describe, markClickable } from './describe';
+import { subjectOf } from './facts';
+import { choose, enterField, focus, poise, readField, setValue } from './fields';
+import { adopt, suspects } from './hosts';
+import { controlKind } from './kinds';
+import { pageFacts } from './page';
+import { byNumber, numberOf, rewritten } from './registry';
+import { leaf, scroll } from './scroll';
+import { portrait, search } from './search';
+import { tidy } from './text';
+import { focused, roots, upFrom } from './tree';
+import { nextFrame } from './turns';
+import { isVisible } from './visible';
+
+export const api = {
+  adopt, aftermath, aim, aimAround, aimThrough, begin, choose, cookieButtons, describe, enterField, focus, isHovered,
+  leaf, markClickable, nextFrame, pageFacts, poise, readField, scroll, search, setValue, suspects,
+
+  /** The portrait of a numbered element, unless it has gone or now says something else. */
+  portrait(id: number) {
+    const el = byNumber(id);
+    if (!el || rewritten(el)) return null;
+    return portrait(controlKind(el) ? el : subjectOf(el));
+  },
+
+  /** The portrait of the control that has the keyboard, if this document has it. */
+  focusedPortrait() {
+    const el = focused();
+    return el && document.hasFocus() && controlKind(el) ? portrait(el) : null;
+  },
+
+  /** The element, then everything that its events pass through. */
+  chain(id: number): Node[] {
+    const el = byNumber(id);
+    return el ? [...upFrom(el), document] : [];
+  },
+
+  frameFacts(frame?: Element) {
+    if (!frame) return null;
+    return { id: numberOf(frame), title: tidy(frame.getAttribute('title') ?? frame.ariaLabel), name: tidy(frame.getAttribute('name') ?? frame.id), visible: isVisible(frame) };
+  },
+
+  /** All the text and field values that a picture of the document could show. */
+  legible(): string {
+    const values = roots().flatMap((root) => [...root.querySelectorAll<HTMLInputElement>('input:not([type=password],[type=hidden]),textarea')].map((field) => field.value));
+    return [document.body?.innerText ?? '', ...roots().map((root) => root.textContent), ...values].join('\n');
+  },
+};

@@ -1,0 +1,227 @@
+// Gathers what a person would see in and near the viewport, in reading order. Go turns it into text.
+
+import { toggleState } from './facts';
+import { iconOf, namesOf } from './names';
+import { checkedState, CELL, controlKind, HEADING, isDisabled, isField, isPassword, UNSEEN, valueOf } from './kinds';
+import { type PageFacts, pageFacts } from './page';
+import { numberOf, report } from './registry';
+import { shownText, tidy } from './text';
+import { childrenOf, closest, contains, elementAt, upFrom } from './tree';
+import { canScroll, faceOf, labelsOf } from './visible';
+
+/** A run of text, a control, or the place of a frame. `away` is its distance from the viewport. */
+export interface Line {
+  away: number;
+  text?: string;
+  heading?: boolean;
+  id?: number;
+  kind?: string;
+  value?: string;
+  states?: string[];
+  options?: string[];
+}
+
+export interface Description {
+  page: PageFacts;
+  title: string;
+  lines: Line[];
+  /** Screens of the page that lie above and below the viewport. */
+  above: number;
+  below: number;
+}
+
+interface Place {
+  /** The part of the viewport that the enclosing boxes leave visible. */
+  top: number;
+  bottom: number;
+  /** The nearest clipping box can be scrolled, so what lies outside it is not hidden for good. */
+  scrolls: boolean;
+  fixed: boolean;
+  pointer: boolean;
+  /** Inside something that already has a line, so only further controls matter. */
+  named: boolean;
+}
+
+const REACH = 1000;
+const MANY_CHILDREN = 150;
+const MOST_OPTIONS = 40;
+
+const clickable = new WeakSet<Element>();
+
+/** Go reports the elements that have a click listener, which no script can see. */
+export function markClickable(...nodes: Node[]): void {
+  for (const node of nodes) if (node instanceof Element) clickable.add(node);
+}
+
+function statesOf(el: Element, kind: string): string[] {
+  const checked = checkedState(el);
+  const typed = el instanceof HTMLInputElement && kind === 'textbox' && el.type !== 'text';
+  return [
+    typed && el.type,
+    checked !== undefined && (checked ? 'checked' : 'unchecked'),
+    isPassword(el) && valueOf(el) !== '' && 'filled',
+    el.ariaSelected === 'true' && 'selected',
+    toggleState(el) || false,
+    el.matches('select[multiple]') && 'multiple',
+    el.matches(':required') && 'required',
+    el.matches('[readonly]') && 'readonly',
+    el.matches('[aria-invalid=true],:user-invalid') && 'invalid',
+    isDisabled(el) && 'disabled',
+  ].filter((state) => typeof state === 'string');
+}
+
+function controlLine(el: Element, kind: string, away: number): Line {
+  const names = namesOf(el, kind === 'clickable' ? 'text' : kind);
+  const line: Line = { away, id: report(el), kind, text: names.name || names.aliases?.[0] || iconOf(el), states: statesOf(el, kind) };
+  if (isField(el) && !isPassword(el)) line.value = tidy(valueOf(el), 300);
+  else if (names.shown && !names.name.includes(names.shown) && /[\p{L}\p{N}]/u.test(names.shown)) line.value = names.shown;
+  if (el instanceof HTMLSelectElement) {
+    line.options = [...el.options].slice(0, MOST_OPTIONS).map((option) => tidy(option.label, 60));
+    if (el.options.length > MOST_OPTIONS) line.options.push(`… ${el.options.length - MOST_OPTIONS} more`);
+  }
+  return line;
+}
+
+/** Elements under a grid of points, and their ancestors: a fixed bar can belong to a box that is far away. */
+function onScreen(): Set<Element> {
+  const seen = new Set<Element>();
+  for (const y of [0.02, 0.25, 0.5, 0.75, 0.93, 0.98]) {
+    for (const x of [0.04, 0.3, 0.5, 0.7, 0.95]) for (const el of upFrom(elementAt(x * innerWidth, y * innerHeight))) seen.add(el);
+  }
+  return seen;
+}
+
+/** Whether a layer, such as a dialog's backdrop, lies over the whole page. */
+function isVeiled(seen: Set<Element>): boolean {
+  const fills = (el: Element): boolean => el.clientWidth > 0.9 * innerWidth && el.clientHeight > 0.9 * innerHeight;
+  return [...seen].some((el) => el.matches(':modal') || (fills(el) && getComputedStyle(el).position === 'fixed'));
+}
+
+function isUncovered(el: Element, box: DOMRect, place: Place): boolean {
+  const [top, bottom] = [Math.max(box.top, place.top), Math.min(box.bottom, place.bottom)];
+  const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
+  return [0.5, 0.1, 0.9].some((share) => {
+    const hit = elementAt(left + share * (right - left), top + share * (bottom - top));
+    return hit !== null && (contains(el, hit) || contains(hit, el) || labelsOf(el).some((label) => contains(label, hit)));
+  });
+}
+
+/** In a long column of rows, skips to those near the viewport without measuring the rest. */
+function nearChildren(el: Element, seen: Set<Element>): Iterable<Node> {
+  const rows = el.children;
+  if (rows.length < MANY_CHILDREN || el.shadowRoot) return childrenOf(el);
+  const topOf = (i: number): number => rows[i]?.getBoundingClientRect().top ?? 0;
+  const samples = [0, 0.2, 0.4, 0.6, 0.8, 0.97].map((share) => topOf(Math.floor(share * rows.length)));
+  if (samples.some((top, i) => i > 0 && top <= (samples[i - 1] ?? 0))) return childrenOf(el);
+  const firstBelow = (y: number): number => {
+    let [low, high] = [0, rows.length];
+    while (low < high) {
+      let middle = (low + high) >> 1;
+      const probe = middle;
+      while (middle < high - 1 && !rows[middle]?.checkVisibility()) middle++;
+      if (rows[middle]?.checkVisibility() && topOf(middle) < y) low = middle + 1;
+      else high = probe;
+    }
+    return low;
+  };
+  const last = rows[firstBelow(innerHeight + REACH)];
+  const nodes = new Set<Node>();
+  for (let node: Node | null | undefined = rows[Math.max(0, firstBelow(-REACH) - 2)]; node && node !== last; node = node.nextSibling) nodes.add(node);
+  for (const other of seen) if (other.parentNode === el) nodes.add(other);
+  return nodes;
+}
+
+export function describe(): Description {
+  const lines: Line[] = [];
+  const seen = onScreen();
+  const veiled = isVeiled(seen);
+  let run: Line | undefined;
+
+  const addText = (text: string, away: number): void => {
+    if (run) run.text += text;
+    else if (text.trim()) lines.push((run = { away, text }));
+  };
+  const addLine = (line: Line): void => {
+    lines.push(line);
+    run = undefined;
+  };
+
+  function visit(el: Element, outer: Place): void {
+    if (UNSEEN.has(el.localName) || el.localName === 'option') return;
+    const box = el.getBoundingClientRect();
+    const far = box.top > innerHeight + REACH || (box.bottom < -REACH && box.top + el.scrollHeight < -REACH);
+    if (far && box.height > 0 && !seen.has(el)) return;
+    const style = getComputedStyle(el);
+    let kind = controlKind(el);
+    const face = kind ? faceOf(el) : el;
+    if (!face || (face === el && style.display !== 'contents' && !el.checkVisibility()) || (style.opacity === '0' && !el.matches('input,select'))) return;
+
+    const place = { ...outer };
+    if (style.position === 'fixed' || el.matches(':modal')) Object.assign(place, { top: 0, bottom: innerHeight, scrolls: true, fixed: true });
+    const faceBox = face === el ? box : face.getBoundingClientRect();
+    const away = Math.round(Math.max(0, place.top - faceBox.bottom + 1, faceBox.top - place.bottom + 1));
+    const beside = faceBox.right <= 0 || faceBox.left >= innerWidth;
+    const shows = (test: boolean): boolean => {
+      if (style.visibility !== 'visible' && face === el) return false;
+      if (beside) return faceBox.right + scrollX > 0 && !place.fixed && !veiled;
+      if (away > 0) return place.scrolls && (!veiled || place.fixed);
+      return !test || isUncovered(el, faceBox, place);
+    };
+
+    place.pointer = style.cursor === 'pointer';
+    const reacts = clickable.has(el) || el.hasAttribute('onclick') || el.getAttribute('draggable') === 'true' || (place.pointer && !outer.pointer);
+    const holdsControls = (): boolean => el.querySelector('a[href],button,input,select,textarea') !== null;
+    const standsForField = el instanceof HTMLLabelElement && el.control !== null && faceOf(el.control) !== undefined;
+    if (!kind && reacts && !outer.named && !standsForField && el !== document.body && box.height > 1 && box.height < 300) {
+      // A list with one listener for all its rows is not a control, but each row is.
+      if (clickable.has(el) && !place.pointer && el.matches('ul,ol,tbody')) for (const row of el.children) clickable.add(row);
+      else if (place.pointer || !holdsControls()) kind = 'clickable';
+    }
+    if (kind === 'cell' && holdsControls()) kind = '';
+
+    const inline = style.display === 'inline' || style.display === 'contents';
+    const cell = !inline && el.matches(CELL);
+    if (cell && run) addText(' | ', away);
+    else if (!inline || el.localName === 'br') run = undefined;
+
+    if (kind) {
+      if (shows(true)) addLine(controlLine(el, kind, away));
+      if (isField(el)) return;
+      place.named = (el.textContent?.length ?? 0) <= 200;
+    } else if (el instanceof HTMLIFrameElement || el.localName === 'frame') {
+      if (box.width > 1 && box.height > 1 && shows(true)) addLine({ away, id: numberOf(el), kind: 'frame', text: tidy(el.getAttribute('title')) });
+      return;
+    } else if (el instanceof HTMLImageElement) {
+      if (el.alt && !place.named && shows(veiled)) addText(` (picture: ${el.alt}) `, away);
+    } else if (!place.named && el.matches(HEADING) && !holdsControls()) {
+      if (box.width > 1 && shows(veiled)) addLine({ away, heading: true, text: shownText(el) });
+      return;
+    }
+    if (standsForField) place.named = true;
+
+    if (style.overflowY !== 'visible' && !inline && el !== document.body && el !== document.documentElement) {
+      if (box.width <= 1 || box.height <= 1) {
+        if (!seen.has(el)) return;
+      } else if (away === 0) {
+        Object.assign(place, { top: Math.max(place.top, box.top), bottom: Math.min(place.bottom, box.bottom), scrolls: canScroll(el) });
+        if (place.scrolls && !kind && shows(true)) addLine({ away, id: numberOf(el), kind: 'scrollable', text: tidy(el.ariaLabel) });
+      }
+    }
+    // What is positioned from further out escapes a box that clips.
+    let textShows: boolean | undefined;
+    for (const node of nearChildren(el, seen)) {
+      if (node instanceof Element) visit(node, place.scrolls || !escapes(node, el) ? place : outer);
+      else if (node instanceof Text && !place.named && (textShows ??= shows(veiled))) addText(node.data, away);
+    }
+    if (!inline && !cell) run = undefined;
+  }
+
+  visit(document.documentElement, { top: 0, bottom: innerHeight, scrolls: true, fixed: false, pointer: false, named: false });
+  for (const line of lines) line.text = tidy(line.text, 2000);
+  const page = document.scrollingElement ?? document.documentElement;
+  const screens = (pixels: number): number => Math.max(0, pixels) / Math.max(1, innerHeight);
+  return { page: pageFacts(), title: tidy(document.title), lines, above: screens(scrollY), below: screens(page.scrollHeight - scrollY - innerHeight) };
+}
+
+const escapes = (child: Element, box: Element): boolean =>
+  child instanceof HTMLElement && child.offsetParent !== box && getComputedStyle(child).position === 'absolute' && closest(child.offsetParent, (up) => up === box) === undefined;

@@ -1,0 +1,122 @@
+// Everything that Go needs to know of an element to recognise it again.
+
+import { cookieNoticeAround } from './cookies';
+import { checkedState, controlAround, controlKind, isDisabled, isPassword } from './kinds';
+import { badgeOf, iconOf, type Names, namesOf } from './names';
+import { report } from './registry';
+import { type Surroundings, surroundingsOf } from './surroundings';
+import { piecesOf, shownText, tidy } from './text';
+import { closest, focused, parentOf, upFrom } from './tree';
+import { faceOf, scrollerOf } from './visible';
+
+export interface Facts extends Names, Surroundings {
+  id: number;
+  kind: string;
+  badge: string;
+  hidden: boolean;
+  disabled: boolean;
+  password: boolean;
+  cookies: boolean;
+  /** Its form also asks for a password. */
+  withPassword: boolean;
+  checked?: boolean;
+  state: string;
+  /** Two elements with the same one do the very same thing. */
+  does: string;
+  hints: Record<string, string | string[] | boolean>;
+}
+
+const hasOwnText = (el: Element): boolean => [...el.childNodes].some((node) => node instanceof Text && node.data.trim() !== '');
+
+/** The thing that a person means when they press on this element. */
+export function subjectOf(start: Element): Element {
+  const control = controlAround(start);
+  const label = closest(start, 'label');
+  if (label instanceof HTMLLabelElement && label.control && (!control || control.contains(label))) return label.control;
+  if (control) return control;
+  let el = closest(start, 'svg') ?? start;
+  for (let parent = parentOf(el); parent; el = parent, parent = parentOf(el)) {
+    const inSentence = el.matches('b,strong,em,i,u,mark,span,slot') && hasOwnText(el) && hasOwnText(parent) && (parent.textContent?.length ?? 0) < 80;
+    if (!inSentence) break;
+  }
+  return el;
+}
+
+/** A control's kind; else text, a picture, or an area that holds several things. */
+export function kindOf(el: Element): string {
+  const kind = controlKind(el);
+  if (kind) return kind;
+  if (el === document.body || el === document.documentElement) return 'area';
+  const pieces = piecesOf(el, 2).length;
+  const box = el.getBoundingClientRect();
+  if (el.matches('img,svg') || (pieces === 0 && box.width <= 64 && box.height <= 64)) return 'image';
+  return pieces === 1 || (pieces > 1 && hasOwnText(el) && shownText(el).length < 120) ? 'text' : 'area';
+}
+
+function pathOf(el: Element): string {
+  const position = (node: Element): number => {
+    let n = 1;
+    for (let other = node.previousElementSibling; other && n < 100; other = other.previousElementSibling) if (other.localName === node.localName) n++;
+    return n;
+  };
+  return [...upFrom(el)].slice(0, 12).reverse().map((node) => node.localName + (position(node) > 1 ? `[${position(node)}]` : '')).join('/');
+}
+
+const PASSING_STATE = /focus|hover|active|selected|current|checked|open|expanded|pressed|highlight|dirty|touched|pristine|valid|blank|empty/i;
+
+export const lastingClasses = (el: Element): string[] => [...el.classList].filter((name) => !PASSING_STATE.test(name)).slice(0, 8);
+
+export function toggleState(el: Element): string {
+  if (el.ariaPressed !== null) return el.ariaPressed === 'true' ? 'on' : 'off';
+  const open = el.localName === 'summary' ? String(el.parentElement?.hasAttribute('open')) : el.ariaExpanded;
+  return open === null ? '' : open === 'true' ? 'open' : 'closed';
+}
+
+function formOf(el: Element): HTMLFormElement | undefined {
+  return (el as Partial<HTMLInputElement>).form ?? undefined;
+}
+
+function doing(el: Element): string {
+  if (el instanceof HTMLAnchorElement) return /^http/.test(el.href) && !el.getAttribute('href')?.startsWith('#') ? el.href : '';
+  const form = formOf(el);
+  if (!form || !el.matches('[type=submit],button:not([type])') || closest(el, 'tr,li')) return '';
+  return [[...document.forms].indexOf(form), ...['name', 'value', 'formaction', 'onclick'].map((name) => el.getAttribute(name)), ...el.getAttributeNames().filter((name) => name.startsWith('data-')).map((name) => el.getAttribute(name))].join('|');
+}
+
+/** `kind` may say "zone": a place to drop things on, whose contents come and go. */
+export function factsOf(el: Element, kind = kindOf(el)): Facts {
+  const attribute = (name: string): string => tidy(el.getAttribute(name), 120);
+  const names = namesOf(el, kind);
+  const form = formOf(el);
+  const own = kind === 'area' && el !== document.body ? piecesOf(el, 10).filter((piece) => piece.text !== names.name) : [];
+  return {
+    id: report(el),
+    kind,
+    ...names,
+    ...surroundingsOf(el, own.length < 9 ? own : []),
+    badge: badgeOf(el),
+    hidden: !faceOf(el) && el !== document.body && el !== document.documentElement,
+    disabled: isDisabled(el),
+    password: isPassword(el),
+    cookies: cookieNoticeAround(el) !== undefined,
+    withPassword: Boolean(form?.querySelector('[type=password]')?.checkVisibility()),
+    checked: checkedState(el),
+    state: toggleState(el),
+    does: doing(el),
+    hints: {
+      tag: el.localName,
+      type: el instanceof HTMLInputElement || el instanceof HTMLButtonElement ? el.type : '',
+      id: attribute('id'),
+      field: attribute('name'),
+      test_id: attribute('data-testid') || attribute('data-test') || attribute('data-qa') || attribute('data-cy'),
+      href: el instanceof HTMLAnchorElement && doing(el) ? el.pathname : '',
+      classes: lastingClasses(el),
+      icon: names.shown && /\p{L}/u.test(names.shown) ? '' : iconOf(el),
+      path: pathOf(el),
+      form: form ? (URL.parse(form.getAttribute('action') ?? '', document.baseURI)?.pathname ?? '') : '',
+      autocomplete: attribute('autocomplete'),
+      focused: focused() === el,
+      listed: scrollY > 0 || scrollerOf(el) !== undefined,
+    },
+  };
+}

@@ -1,0 +1,32 @@
+// Lists the elements that may hide a closed shadow root, for Go to look into.
+
+import { addClosedRoot, roots, shadowOf } from './tree';
+
+const examined = new WeakSet<Element>();
+const MOST = 2000;
+
+/** Any defined custom element may have one, and so may a plain box that takes up room with nothing in it. */
+export function isSuspect(el: Element): boolean {
+  if (examined.has(el) || shadowOf(el)) return false;
+  if (el.localName.includes('-')) return el.matches(':defined');
+  if (el.firstChild || !el.matches('div,span,section,article,aside')) return false;
+  const box = el.getBoundingClientRect();
+  return box.width > 30 && box.height > 12;
+}
+
+export function suspects(): Element[] {
+  const found: Element[] = [];
+  for (const root of roots()) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    while (found.length < MOST && walker.nextNode()) {
+      const el = walker.currentNode as Element;
+      if ((!el.firstChild || el.localName.includes('-')) && isSuspect(el)) found.push(el);
+    }
+  }
+  for (const el of found) examined.add(el);
+  return found;
+}
+
+export function adopt(...nodes: Node[]): void {
+  for (const node of nodes) if (node instanceof ShadowRoot) addClosedRoot(node);
+}

@@ -1,0 +1,19 @@
+// Listeners on the window that survive document.open(), which editors call and which removes them all.
+
+const installers: (() => void)[] = [];
+
+/** Runs now, and again whenever the document gets a new root element. */
+export function onEachDocument(install: () => void): void {
+  installers.push(install);
+  install();
+}
+
+new MutationObserver(() => installers.forEach((install) => install())).observe(document, { childList: true });
+
+/** Hears real events before the page does. Events that a script made up are not passed on. */
+export function listen<K extends keyof WindowEventMap>(type: K, handle: (event: WindowEventMap[K]) => void, passive = true): void {
+  const listener = (event: WindowEventMap[K]): void => {
+    if (event.isTrusted) handle(event);
+  };
+  onEachDocument(() => addEventListener(type, listener, { capture: true, passive }));
+}

@@ -1,0 +1,101 @@
+// What an element is called.
+
+import { computeAccessibleName } from 'dom-accessibility-api';
+import { CELL, controlKind, HEADING, isField } from './kinds';
+import { piecesOf, shownText, tidy } from './text';
+import { closest, parentOf } from './tree';
+import { faceOf, isRendered } from './visible';
+
+export interface Names {
+  name: string;
+  /** The name is only text that stands next to it. */
+  guessed?: boolean;
+  shown?: string;
+  aliases?: string[];
+}
+
+const LABEL_GAP = 36;
+
+function accessibleName(el: Element): string {
+  const plain = el.childElementCount === 0 && el.matches('a,button:not([id])') && !el.ariaLabel && !el.hasAttribute('aria-labelledby');
+  return tidy(plain ? el.textContent : computeAccessibleName(el, { hidden: !isRendered(el), computedStyleSupportsPseudoElements: false }));
+}
+
+function boxOf(node: Node): DOMRect {
+  if (node instanceof Element) return node.getBoundingClientRect();
+  const range = document.createRange();
+  range.selectNode(node);
+  return range.getBoundingClientRect();
+}
+
+/** The text right beside or above a field that the page gave no label. */
+function neighbourText(el: Element, side: 'previousSibling' | 'nextSibling'): string {
+  const box = (faceOf(el) ?? el).getBoundingClientRect();
+  let from: Element | null = el;
+  for (let depth = 0; from && depth < 4 && !from.matches('tr,form,body'); depth++, from = parentOf(from)) {
+    for (let node = from[side]; node; node = node[side]) {
+      if (node instanceof Element && !isRendered(node)) continue;
+      if (node instanceof Element && (controlKind(node) || node.matches(HEADING) || node.querySelector('input,select,textarea,button'))) return '';
+      const text = node instanceof Element ? shownText(node) : node instanceof Text ? tidy(node.data) : '';
+      if (!text) continue;
+      const other = boxOf(node);
+      const sameLine = other.top < box.bottom && other.bottom > box.top;
+      const above = side === 'previousSibling' && box.top - other.bottom < LABEL_GAP && other.left < box.right && other.right > box.left;
+      return text.length <= 60 && (sameLine || above) ? text : '';
+    }
+  }
+  return '';
+}
+
+/** A box is known by its label or title, not by all that it holds. With `titleOnly`, not by its first words either. */
+function areaName(el: Element, titleOnly: boolean): string {
+  if (el.ariaLabel || el.hasAttribute('aria-labelledby')) return accessibleName(el);
+  if (el === document.body || el === document.documentElement) return '';
+  const pieces = piecesOf(el, 3);
+  return (pieces.find((piece) => piece.heading) ?? (titleOnly && pieces.length !== 1 ? undefined : pieces[0]))?.text ?? '';
+}
+
+export function namesOf(el: Element, kind: string): Names {
+  if (kind === 'area' || kind === 'zone') return { name: areaName(el, kind === 'zone') };
+  const field = isField(el) || kind === 'checkbox' || kind === 'radio';
+  const onButton = el instanceof HTMLInputElement && kind === 'button' ? tidy(el.value) : '';
+  const shown = isField(el) || kind === 'canvas' ? '' : onButton || shownText(el);
+  const [placeholder, title] = [tidy(el.getAttribute('placeholder') ?? el.getAttribute('data-placeholder')), tidy(el.getAttribute('title'))];
+  const given = kind === 'text' ? shown : accessibleName(el) || shown || placeholder || title;
+  let beside = '';
+  if (field && (!given || given === placeholder) && !closest(el, CELL)?.closest('table')?.tHead) {
+    beside = (!isField(el) && neighbourText(el, 'nextSibling')) || neighbourText(el, 'previousSibling');
+  }
+  const name = given || beside;
+  const aliases = [...new Set([placeholder, title, beside, tidy(el.ariaLabel)])].filter((alias) => alias && alias !== name);
+  return { name, guessed: !given && beside !== '', shown, aliases };
+}
+
+/** A count in a bubble of its own at the end of a name. */
+export function badgeOf(el: Element): string {
+  const pieces = piecesOf(el, 4);
+  const last = pieces.at(-1)?.text ?? '';
+  return pieces.length > 1 && /^\d{1,3}\+?$/.test(last) ? last : '';
+}
+
+function hash(text: string): string {
+  let sum = 0;
+  for (let i = 0; i < text.length; i++) sum = (Math.imul(sum, 31) + text.charCodeAt(i)) | 0;
+  return (sum >>> 0).toString(36);
+}
+
+const ICON_CLASS = /^(fa|bi|mdi|ti|ri|pi|lucide|feather|glyphicon|ui-icon|icon)-(?!solid$|regular$|fw$|sm$|lg$)|-icon$/;
+
+/** Which picture stands on a control that has no words. */
+export function iconOf(el: Element): string {
+  for (const part of [el, ...[...el.querySelectorAll('*')].slice(0, 6)]) {
+    const named =
+      part.getAttribute('data-icon') ??
+      [...part.classList].findLast((name) => ICON_CLASS.test(name)) ??
+      (part.localName === 'use' ? (part.getAttribute('href') ?? part.getAttribute('xlink:href'))?.split('#').pop() : undefined);
+    if (named) return tidy(named, 60);
+    if (part instanceof HTMLImageElement) return part.src.startsWith('data:') ? hash(part.src) : tidy(part.src.split('?')[0]?.split('/').pop(), 60);
+    if (part.localName === 'path') return hash(part.getAttribute('d') ?? '');
+  }
+  return '';
+}

@@ -1,0 +1,28 @@
+// Facts about the document as a whole.
+
+import { isPassword } from './kinds';
+import { shownText, tidy } from './text';
+import { visibleAll } from './visible';
+import { quietFor } from './watch';
+
+export interface PageFacts {
+  url: string;
+  origin: string;
+  heading: string;
+  passwords: number;
+  ready: DocumentReadyState;
+  /** Milliseconds since elements last came or went. */
+  quietMs: number;
+}
+
+export function pageFacts(): PageFacts {
+  const heading = visibleAll('main h1')[0] ?? visibleAll('h1').at(-1);
+  return {
+    url: location.href,
+    origin: self.origin,
+    heading: heading ? shownText(heading, 120) : tidy(document.title, 120),
+    passwords: visibleAll('input:is([type=password],[autocomplete$=-password])').filter(isPassword).length,
+    ready: document.readyState,
+    quietMs: quietFor(),
+  };
+}

@@ -1,0 +1,114 @@
+// The text around an element, in rings from its own row outwards, leaving out what belongs to its look-alikes.
+
+import { CELL, DIALOG, HEADING, ITEM } from './kinds';
+import { collect, type Piece, piecesOf, shownText, tidy } from './text';
+import { childrenOf, closest, parentOf } from './tree';
+import { isVisible } from './visible';
+
+export interface Surroundings {
+  rings: Piece[][];
+  /** How many rings lie within the row or list item that holds the element. */
+  itemRings?: number;
+  /** Its first ring is a small box of its own, and not the page or a form. */
+  card?: boolean;
+  column?: string;
+  dialog?: { title: string; question: string };
+}
+
+const MAX_RINGS = 5;
+const PIECES_A_SIDE = 14;
+const SIBLINGS_A_SIDE = 40;
+const PAGE_LEVEL = 'html,body,main,form,nav,header,footer,aside,[role=main],[role=toolbar]';
+
+const looks = (el: Element): string => `${tidy(el.textContent, 80)}|${el.ariaLabel}|${el.getAttribute('type')}|${el.getAttribute('placeholder')}`;
+
+/** Tells whether a sibling of `branch` is another row, card or section with a control like `el`. */
+function peerTest(el: Element): (sibling: Node, branch: Element) => boolean {
+  const own = looks(el);
+  const label = (field: Element): string => tidy((field as Partial<HTMLInputElement>).labels?.[0]?.textContent, 80);
+  const ownLabel = label(el);
+  const alike = (other: Element): boolean => other.localName === el.localName && looks(other) === own && label(other) === ownLabel;
+  return (sibling, branch) => {
+    if (!(sibling instanceof Element) || branch.matches(CELL)) return false;
+    if (branch.matches(ITEM) && sibling.matches(ITEM)) return true;
+    if (alike(sibling)) return true;
+    const inner = sibling.getElementsByTagName(el.localName);
+    for (let i = 0, other; i < 30 && (other = inner[i]); i++) if (alike(other)) return true;
+    return false;
+  };
+}
+
+/** Siblings on one side, nearest first, up to the first peer. */
+function side(parent: Element, branch: Element, step: 1 | -1, isPeer: (node: Node) => boolean): { nodes: Node[]; peer: boolean } {
+  const slotted = branch.parentNode !== parent && parent instanceof HTMLSlotElement ? [...childrenOf(parent)] : undefined;
+  const next = (node: Node): Node | null | undefined =>
+    slotted ? slotted[slotted.indexOf(node) + step] : step > 0 ? node.nextSibling : node.previousSibling;
+  const nodes: Node[] = [];
+  for (let node = next(branch); node && nodes.length < SIBLINGS_A_SIDE; node = next(node)) {
+    if (isPeer(node)) return { nodes, peer: true };
+    nodes.push(node);
+  }
+  return { nodes, peer: false };
+}
+
+function ringAt(parent: Element, branch: Element, isPeer: (node: Node) => boolean, hasText: boolean): Piece[] {
+  const [ahead, behind] = [side(parent, branch, -1, isPeer), side(parent, branch, 1, isPeer)];
+  let before: Piece[] = [];
+  collect(ahead.nodes.reverse(), parent, { before: true }, before, 3 * PIECES_A_SIDE);
+  if (before.length > PIECES_A_SIDE) before = before.filter((piece, i) => piece.heading || i < 4 || i >= before.length - 8);
+  const after: Piece[] = [];
+  // In a flat run of "title, button, title, button", what follows belongs to the next one.
+  if (!behind.peer || (before.length === 0 && !ahead.peer && !hasText)) collect(behind.nodes, parent, {}, after, PIECES_A_SIDE);
+  const label = tidy(parent.ariaLabel);
+  return [...(label ? [{ text: label, shape: 'label', strong: true, heading: true, before: true }] : []), ...before, ...after];
+}
+
+function columnOf(el: Element): string {
+  const cell = closest(el, CELL);
+  const table = cell && closest(cell, 'table,[role=grid],[role=treegrid],[role=table]');
+  if (!cell || !table) return '';
+  const box = cell.getBoundingClientRect();
+  const middle = (box.left + box.right) / 2;
+  const headers = table instanceof HTMLTableElement ? (table.tHead ?? table.rows[0])?.querySelectorAll('th') : table.querySelectorAll('[role=columnheader]');
+  const header = [...(headers ?? [])].findLast((candidate) => {
+    const { left, right } = candidate.getBoundingClientRect();
+    return !candidate.parentElement?.contains(cell) && left <= middle && middle <= right;
+  });
+  return header ? shownText(header, 80) : '';
+}
+
+function dialogOf(el: Element): Surroundings['dialog'] {
+  const dialog = closest(el, DIALOG);
+  if (!dialog) return undefined;
+  const heading = dialog.querySelector(HEADING);
+  const controls = [...dialog.querySelectorAll('button,a[href],[role=button],input,select,textarea,td,[role=option]')].filter(isVisible);
+  const asks = controls.length <= 4 && !controls.some((control) => control.matches('input:not([type=button],[type=submit]),select,textarea'));
+  const words = asks ? piecesOf(dialog, 12).filter((piece) => !piece.control) : [];
+  return { title: heading ? shownText(heading) : tidy(dialog.ariaLabel), question: tidy(words.map((piece) => piece.text).join(' '), 300) };
+}
+
+/** `own` is the text inside an element that is a row or card itself. */
+export function surroundingsOf(el: Element, own: Piece[]): Surroundings {
+  const found: Surroundings = { rings: [], column: columnOf(el), dialog: dialogOf(el) };
+  const isPeer = peerTest(el);
+  let ring = own;
+  let branch = el;
+  const endRing = (box: Element): void => {
+    if (ring.some((piece) => !piece.control)) {
+      found.card ??= !box.matches(PAGE_LEVEL) && ring.length <= 8 && !box.querySelector('h1');
+      found.rings.push(ring);
+      ring = [];
+    }
+    if (found.rings.length > 0 && box.matches(ITEM) && (box.textContent?.length ?? 0) < 3000) found.itemRings ??= found.rings.length;
+  };
+  endRing(el);
+  for (let parent = parentOf(el); parent && found.rings.length < MAX_RINGS; branch = parent, parent = parentOf(parent)) {
+    const child = branch;
+    const added = ringAt(parent, child, (node) => isPeer(node, child), found.rings.length > 0);
+    ring = [...added.filter((piece) => piece.before), ...ring, ...added.filter((piece) => !piece.before)];
+    endRing(parent);
+    if (parent === document.body) break;
+  }
+  if (ring.length > 0) found.rings.push(ring);
+  return found;
+}
