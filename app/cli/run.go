@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"errand/core/runner"
+)
+
+func (s *session) runCommand() *cobra.Command {
+	var (
+		request       runner.TaskRequest
+		save, initial string
+		vars          []string
+		yes           bool
+	)
+	command := &cobra.Command{
+		Use:     "run TASK",
+		Short:   "Have a model do a task",
+		Example: `  errand run "Order a gear at https://shop.example" --model ollama:qwen3:8b --save order.json`,
+		Args:    takes("TASK"),
+		PreRun: func(*cobra.Command, []string) {
+			if yes {
+				s.config.Approvals = runner.ApprovalsYes
+			}
+		},
+		RunE: s.withRunner(func(ctx context.Context, r *runner.Runner, args []string) error {
+			file, err := checkSave(save)
+			if err != nil {
+				return err
+			}
+			if request.Values, err = parseVars(vars); err != nil {
+				return err
+			}
+			if initial != "" {
+				if request.Initial, err = loadFile(initial); err != nil {
+					return err
+				}
+			}
+			request.Task = args[0]
+			progress := s.follow(r)
+			run, err := r.StartTask(request)
+			if err != nil {
+				return err
+			}
+			if run, err = progress.wait(ctx, r, run.ID, nil); err != nil {
+				return err
+			}
+			return s.conclude(r, run, file)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&request.Model, "model", "", "use the model `PROVIDER:NAME` instead of the one in Settings")
+	flags.StringVar(&save, "save", "", "if the task succeeds, write it to `FILE` as an automation")
+	flags.StringVar(&initial, "initial-actions", "", "replay the automation in `FILE` before the model is asked")
+	flags.StringArrayVar(&vars, "var", nil, "give a variable of the initial actions a value, as `NAME=VALUE` (repeatable)")
+	flags.StringArrayVar(&request.Options, "option", nil, "set an option of the agent, as `NAME=VALUE` (repeatable)")
+	flags.StringArrayVar(&request.Secrets, "secret", nil, "let the model type ERRAND_SECRET_<NAME> on one site, as `NAME@SITE` (repeatable)")
+	flags.BoolVar(&yes, "yes", false, "approve everything that the run asks about")
+	return command
+}

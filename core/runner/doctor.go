@@ -1,0 +1,64 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+
+	"errand/core/actions"
+	"errand/core/cdp"
+	"errand/core/guard"
+	"errand/core/llm"
+	"errand/core/problem"
+)
+
+// Doctor checks the data folder, the browser and a model: PROVIDER:NAME, or "" for the one in Settings.
+func (r *Runner) Doctor(ctx context.Context, model string) []Check {
+	browser, err := r.tryBrowser(ctx)
+	return []Check{checked("data", r.config.DataDir, r.store.Check()), checked("browser", browser, err), r.tryModel(ctx, model)}
+}
+
+func checked(name, detail string, err error) Check {
+	if err != nil {
+		return Check{Name: name, Status: CheckFailed, Detail: detail, Problem: ProblemOf(err)}
+	}
+	return Check{Name: name, Status: CheckOK, Detail: detail}
+}
+
+// tryBrowser opens a tab and describes it. A launched browser is an unseen guest, which disturbs nothing.
+func (r *Runner) tryBrowser(ctx context.Context) (detail string, err error) {
+	choice, err := r.chooseBrowser("")
+	if err != nil {
+		return "", err
+	}
+	if choice.address == "" {
+		if choice.path, err = cdp.Find(choice.path); err != nil {
+			return "", err
+		}
+		choice.profile, choice.headless = "", true
+	}
+	stage, err := r.browsers.open(ctx, choice, actions.Options{Guard: guard.New(guard.Options{})})
+	if err != nil {
+		return choice.path, err
+	}
+	defer stage.close()
+	detail = stage.name
+	if choice.address == "" {
+		detail = fmt.Sprintf("%s (%s)", choice.path, stage.browser.Version())
+		if !cdp.HasDisplay() {
+			detail += "; there is no screen, so runs need --headless"
+		}
+	}
+	_, err = stage.env.Observe(ctx)
+	return detail, err
+}
+
+func (r *Runner) tryModel(ctx context.Context, spec string) Check {
+	choice, err := r.chooseModel(spec)
+	if problem.Is(err, llm.CodeNoModel) {
+		return Check{Name: "model", Status: CheckSkipped, Detail: "None is chosen. Recording and replay need none."}
+	}
+	if err != nil {
+		return checked("model", "", err)
+	}
+	return checked("model", choice.Provider+":"+choice.Name, r.CheckModel(ctx, choice))
+}

@@ -1,0 +1,91 @@
+package runner
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"errand/core/problem"
+	"errand/storage"
+)
+
+// Runs lists up to limit runs, newest first, that are older than the run before (0: from the newest).
+func (r *Runner) Runs(before int64, limit int) ([]Run, error) {
+	rows, err := r.store.Runs(before, limit)
+	return each(rows, r.present), err
+}
+
+// Run returns a run with its steps.
+func (r *Runner) Run(id int64) (Run, error) {
+	if j := r.job(id); j != nil {
+		if run := j.journal.shown(); run.Warning != nil {
+			return run, nil // the database is behind
+		}
+	}
+	row, steps, err := r.store.Run(id)
+	if err != nil {
+		return Run{}, err
+	}
+	run := r.present(row)
+	run.Steps = each(steps, stepOf)
+	return run, nil
+}
+
+// present adds to a stored run what only its own process knows.
+func (r *Runner) present(row storage.Run) Run {
+	run := runOf(row)
+	if j := r.job(run.ID); j != nil {
+		live := j.journal.shown()
+		run.Warning = live.Warning
+		// The database is written first, so for a moment it can be ahead.
+		if live.Status == run.Status {
+			run.CanContinue, run.Question, run.Listening, run.Paused = live.CanContinue, live.Question, live.Listening, live.Paused
+		}
+	}
+	return run
+}
+
+// Picture returns a JPEG by the ID in Run.Picture or Step.Picture. An ID's picture never changes.
+func (r *Runner) Picture(pictureID int64) ([]byte, error) { return r.store.Picture(pictureID) }
+
+// PictureFile writes a run's latest picture into the data folder, and returns its path.
+func (r *Runner) PictureFile(run Run) (string, error) {
+	jpeg, err := r.store.Picture(run.Picture)
+	if err != nil {
+		return "", err
+	}
+	path := r.picturePath(run.ID)
+	if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
+		err = os.WriteFile(path, jpeg, 0o600)
+	}
+	if err != nil {
+		return "", problem.New(storage.CodeStorage, "Errand could not write the picture "+path+".", "Check that the disk has room.").Because(err)
+	}
+	return path, nil
+}
+
+func (r *Runner) picturePath(id int64) string {
+	return filepath.Join(r.config.DataDir, "pictures", fmt.Sprintf("run-%d.jpg", id))
+}
+
+// PageText returns what the model saw at a step.
+func (r *Runner) PageText(id int64, step int) (string, error) { return r.store.PageText(id, step) }
+
+// DeleteRun removes a finished run. The files that it downloaded stay.
+func (r *Runner) DeleteRun(id int64) error {
+	if j := r.job(id); j != nil && j.journal.shown().Finished() {
+		r.mu.Lock()
+		idle := j.ctx.Err() != nil // not so when it has just been continued
+		r.endHold(j, false)
+		r.mu.Unlock()
+		if idle {
+			<-j.released
+		}
+	}
+	if err := r.store.DeleteRun(id); err != nil {
+		return err
+	}
+	_ = os.Remove(r.picturePath(id)) // most runs have none
+	r.tell(Event{Type: EventRuns})
+	return nil
+}
