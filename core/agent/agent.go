@@ -60,16 +60,19 @@ type run struct {
 
 	history history
 	// terse asks for the smallest reply, after one that was cut off or malformed.
-	terse    bool
-	reported int
-	finished bool
-	result   Result
+	terse bool
+	// unconfirmed is true while the last action has worked, but could still turn out to have failed.
+	unconfirmed bool
+	reported    int
+	finished    bool
+	result      Result
 }
 
 // Run does a task in env. The error is nil when the model finished, whether or not it claims success;
 // otherwise it is a Problem, or ctx's error.
 func Run(ctx context.Context, env *actions.Env, model llm.Model, task string, options Options) (Result, error) {
 	r := &run{env: env, model: model, task: strings.TrimSpace(task), options: options}
+	defer env.Rest()
 	err := r.prepare(ctx)
 	if err == nil {
 		err = r.open(ctx)

@@ -121,7 +121,10 @@ func TestOrdersAndReplays(t *testing.T) {
 			if schema := string(first.Schema); strings.Index(schema, `"thinking"`) > strings.Index(schema, `"action"`) {
 				t.Errorf("the model would act before it thinks: %s", schema)
 			}
-			if !allows(t, first, first.Click("Place order")) || allows(t, first, badClick) || allows(t, second, first.Click("Place order")) {
+			typeInto := func(index int) mt.Action {
+				return mt.Do("input", map[string]any{"index": index, "text": "Ada", "clear": true})
+			}
+			if field := first.Index("Your name"); !allows(t, first, typeInto(field)) || allows(t, first, typeInto(999)) || allows(t, second, typeInto(field)) {
 				t.Errorf("the schemas do not follow the pages:\n%s\n%s", first.Schema, second.Schema)
 			}
 
@@ -221,7 +224,7 @@ func TestLastStepCanOnlyFinish(t *testing.T) {
 		t.Errorf("Run = %+v, %v", result, err)
 	}
 	s.wantOrders(t)
-	if last := model.Prompts()[1]; allows(t, last, scroll) || !allows(t, last, claimDone) {
+	if last := model.Prompts()[1]; allows(t, last, scroll) || !allows(t, last, claimDone) || allows(t, last, mt.Do("done", map[string]any{"text": ""})) {
 		t.Errorf("the last schema is %s", last.Schema)
 	}
 }
@@ -299,7 +302,7 @@ func TestClosedBrowserEndsTheRun(t *testing.T) {
 	}
 	defer func() { _ = browser.Close() }()
 	s := openShop(t, nil)
-	if s.env, err = actions.Open(t.Context(), browser, actions.Options{Guard: guard.New(guard.Options{})}); err != nil {
+	if s.env, err = actions.Open(t.Context(), browser, actions.Options{DownloadDir: t.TempDir()}); err != nil {
 		t.Fatal(err)
 	}
 	defer s.env.Close(false)

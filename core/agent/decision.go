@@ -6,9 +6,8 @@ import (
 
 	"errand/core/llm"
 	"errand/core/problem"
+	"errand/core/script"
 )
-
-const actionDone = "done"
 
 // decision is a model's reply.
 type decision struct {
@@ -49,7 +48,7 @@ func parseDecision(data json.RawMessage) (decision, error) {
 			return decision{}, malformed
 		}
 	}
-	if d.Calls[0].name == actionDone && len(d.Calls) > 1 {
+	if d.Calls[0].name == script.Done && len(d.Calls) > 1 {
 		return decision{}, mistake("The model said it was done and asked for more actions in the same reply, so nothing was done. done must stand alone.")
 	}
 	return d, nil
@@ -65,4 +64,4 @@ func (d decision) batch(limit int) []call {
 	return d.Calls[:end]
 }
 
-func isDone(c call) bool { return c.name == actionDone }
+func isDone(c call) bool { return c.name == script.Done }

@@ -20,6 +20,16 @@ Rules:
 - Do not repeat a step that worked, above all one that orders, pays, sends or deletes. If a step failed, try another way.
 - Send done alone, after seeing the result. Put the answer in its text. Its success is true only if the page shows that the whole task is complete; if you cannot finish, it is false and the text says why.`
 
+// example shows more than a click: given a click alone, a small model clicks on everything.
+const example = `
+
+Example, for the task "Book a large room for Lee" and the page
+[7] textbox "Guest"
+[8] select "Size" value="Small" options: Small | Large
+[9] button "Book"
+the action is [{"input":{"index":7,"text":"Lee"}},{"select_dropdown":{"index":8,"text":"Large"}},{"click":{"index":9}}]
+and once the page says "Booked: room 12", it is [{"done":{"text":"Room 12 is booked.","success":true}}]`
+
 const (
 	closingLastStep = "This is your last step. Reply with done. Its success is false unless the whole task is complete."
 	closingStuck    = "Too many steps have failed. Reply with done, success false, and say what was achieved and what was not."
@@ -69,7 +79,7 @@ func (r *run) instructions() string {
 	for _, field := range r.prose() {
 		fmt.Fprintf(&text, "- %s: %s\n", field.name, field.help)
 	}
-	fmt.Fprintf(&text, `- action: a list of 1 to %d actions, each written {"name":{parameters}}, such as [{"click":{"index":7}}]`, r.options.MaxActionsPerStep)
+	fmt.Fprintf(&text, `- action: a list of 1 to %d actions, each written {"name":{parameters}}`+example, r.options.MaxActionsPerStep)
 	if extra := r.options.ExtendSystemMessage; extra != "" {
 		text.WriteString("\n\n" + r.mask(extra))
 	}

@@ -27,7 +27,7 @@ func newOffer(indexes []int, tabs []actions.TabInfo, onlyDone bool) offer {
 	for _, action := range actions.ForModel() {
 		needs := func(param string) bool { return slices.Contains(action.Schema.Required, param) }
 		unusable := (needs("index") && len(indexes) == 0) || (needs("tab_id") && len(tabs) < 2)
-		if action.Name == actionDone || (!onlyDone && !unusable) {
+		if action.Name == script.Done || (!onlyDone && !unusable) {
 			o.actions = append(o.actions, action)
 		}
 	}
@@ -79,7 +79,7 @@ func (o offer) schema(prose []proseField, maxActions int) *jsonschema.Schema {
 // params narrows an action's parameters to this page. Their descriptions stay out: the instructions have them.
 func (o offer) params(declared *jsonschema.Schema) *jsonschema.Schema {
 	params := object()
-	params.Required = declared.Required
+	params.Required = slices.Clone(declared.Required)
 	for _, name := range paramNames(declared) {
 		param := *declared.Properties[name]
 		param.Description, param.Default = "", nil
@@ -89,6 +89,10 @@ func (o offer) params(declared *jsonschema.Schema) *jsonschema.Schema {
 				continue
 			}
 			param = jsonschema.Schema{Ref: "#/$defs/index"}
+		case "success":
+			// Left out, it would mean true.
+			param = jsonschema.Schema{Type: "boolean"}
+			params.Required = append(params.Required, name)
 		case "tab_id":
 			param = jsonschema.Schema{Type: "string"}
 			for _, tab := range o.tabs {

@@ -21,7 +21,7 @@ func (r *run) open(ctx context.Context) error {
 	if r.options.Initial != nil {
 		_, err := replay.Run(ctx, r.env, r.options.Initial, replay.Options{Values: r.options.Values, OnStep: func(step replay.StepReport) {
 			r.reported = max(r.reported, step.Index+1)
-			if step.Status == replay.StatusDone {
+			if step.Status == replay.Done {
 				r.history.add(step)
 			}
 			r.emit(StepReport{StepReport: step})
@@ -32,7 +32,7 @@ func (r *run) open(ctx context.Context) error {
 	if address == "" || !r.options.DirectlyOpenURL {
 		return nil
 	}
-	navigate := script.Step{Action: "navigate", Params: map[string]any{"url": script.Escape(address)}}
+	navigate := script.Step{Action: script.Navigate, Params: map[string]any{"url": script.Escape(address)}}
 	if _, err := r.do(ctx, ctx, navigate, StepReport{}); endsRun(ctx, err) {
 		return err
 	}

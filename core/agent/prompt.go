@@ -24,6 +24,8 @@ const (
 	pictureTokens = 1600
 	// frameTokens covers the tags round each part, and the model's chat template.
 	frameTokens = 100
+	// reminderChars is how much of the task is repeated after the page.
+	reminderChars = 300
 	// maxTabs is how many other tabs are listed.
 	maxTabs = 8
 )
@@ -33,7 +35,9 @@ const (
 func (r *run) compose(page *actions.Observation, picture []byte, closing string) (llm.Request, offer, error) {
 	request := llm.Request{System: r.instructions(), MaxTokens: min(r.info.Window/4, maxReplyTokens)}
 	head := r.taskSection()
-	room := r.info.Window - size(request) - tokens(head) - tokens(closing)
+	// A small model loses sight of a task that came before the page.
+	tail := "The task again: " + quote(r.mask(r.task), reminderChars) + "\n" + closing
+	room := r.info.Window - size(request) - tokens(head) - tokens(tail)
 	if room < minRoom {
 		return request, offer{}, problem.New(llm.CodeTooLong, "The task and a page are more than this model can read at once.",
 			"Shorten the task, or choose a model with a larger context window.")
@@ -46,7 +50,7 @@ func (r *run) compose(page *actions.Observation, picture []byte, closing string)
 	location := r.location(page, room/3)
 	text, indexes := r.fit(page, room-tokens(location))
 
-	request.User = fmt.Sprintf("%s\n<steps>\n%s</steps>\n\n<page>\n%s%s\n</page>\n%s", head, steps, location, text, closing)
+	request.User = fmt.Sprintf("%s\n<steps>\n%s</steps>\n\n<page>\n%s%s\n</page>\n%s", head, steps, location, text, tail)
 	offer := newOffer(indexes, page.Tabs, closing != "")
 	request.Schema = offer.schema(r.prose(), r.options.MaxActionsPerStep)
 	return request, offer, nil

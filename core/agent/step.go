@@ -104,21 +104,34 @@ func (r *run) do(runCtx, ctx context.Context, step script.Step, report StepRepor
 	if err := ctx.Err(); err != nil {
 		return actions.Result{}, explained(ctx, err)
 	}
-	report.Index, report.Action, report.Status = r.reported, step.Action, replay.StatusRunning
-	report.Label = r.mask(actions.Label(step, nil))
+	report.Index, report.Action, report.Status = r.reported, step.Action, replay.Running
+	report.Label = r.env.Label(step)
 	r.emit(report)
 	began := time.Now()
-	result, err := r.env.Do(ctx, step)
+	result, err := r.confirmAndDo(ctx, step)
 	err = explained(ctx, err)
 	report.Label, report.Note, report.Elapsed = cmp.Or(result.Label, report.Label), result.Note, time.Since(began)
 	switch {
 	case err == nil:
-		r.conclude(report, replay.StatusDone, nil)
+		r.conclude(report, replay.Done, nil)
 	case endsRun(runCtx, err):
-		r.conclude(report, replay.StatusStopped, err)
+		r.conclude(report, replay.Stopped, err)
 	default:
 		r.conclude(report, StatusFailed, err)
 	}
+	return result, err
+}
+
+// confirmAndDo gives the last action one more chance to fail before a done is accepted.
+func (r *run) confirmAndDo(ctx context.Context, step script.Step) (actions.Result, error) {
+	if step.Action == script.Done && r.unconfirmed {
+		r.unconfirmed = false
+		if err := r.env.Confirm(ctx); err != nil {
+			return actions.Result{}, err
+		}
+	}
+	result, err := r.env.Do(ctx, step)
+	r.unconfirmed = err == nil
 	return result, err
 }
 
