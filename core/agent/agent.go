@@ -60,12 +60,10 @@ type run struct {
 
 	history history
 	// terse asks for the smallest reply, after one that was cut off or malformed.
-	terse bool
-	// unconfirmed is true while the last action has worked, but could still turn out to have failed.
-	unconfirmed bool
-	reported    int
-	finished    bool
-	result      Result
+	terse    bool
+	reported int
+	finished bool
+	result   Result
 }
 
 // Run does a task in env. The error is nil when the model finished, whether or not it claims success;
@@ -165,9 +163,9 @@ func isAny(err error, codes ...string) bool {
 	return false
 }
 
-// within returns a context that ends after limit, with a Problem as its cause.
+// within returns a context that ends after limit, with a Problem as its cause. what has a %g for the seconds.
 func within(ctx context.Context, limit time.Duration, code, what, next string) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, limit, problem.New(code, fmt.Sprintf("%s within %g seconds.", what, limit.Seconds()), next))
+	return context.WithTimeoutCause(ctx, limit, problem.New(code, fmt.Sprintf(what, limit.Seconds()), next))
 }
 
 // explained replaces the error of a call that ran out of time with the Problem that says which limit it was.

@@ -32,9 +32,9 @@ func (h *history) add(step replay.StepReport) {
 	case p.Code == llm.CodeBadReply:
 		h.lines = append(h.lines, `FAILED: your reply must be one JSON object with a list like "action":[{"click":{"index":1}}].`)
 	case step.Action == "":
-		h.lines = append(h.lines, "FAILED: "+p.Error())
+		h.lines = append(h.lines, "FAILED: "+p.What)
 	default:
-		h.lines = append(h.lines, fmt.Sprintf("FAILED: %s. %s %s", step.Label, p.Error(), step.Note))
+		h.lines = append(h.lines, fmt.Sprintf("FAILED: %s. %s %s", step.Label, p.What, step.Note))
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 // step looks, asks and acts once. With a closing message, the model can only finish. progressed is true when
 // at least one action worked, even if a later one failed.
 func (r *run) step(runCtx context.Context, closing string) (progressed bool, err error) {
-	ctx, cancel := within(runCtx, r.options.StepTimeout, CodeTimeout, "The step did not finish", "It may have taken effect: check the page before repeating it.")
+	ctx, cancel := within(runCtx, r.options.StepTimeout, CodeTimeout, "The step did not finish within %g seconds, but may have taken effect.", "Check the page.")
 	defer cancel()
 	began := time.Now()
 	var report StepReport
@@ -90,7 +90,7 @@ func (r *run) decide(ctx context.Context, page *actions.Observation, closing str
 }
 
 func (r *run) ask(ctx context.Context, request llm.Request) (llm.Reply, error) {
-	ctx, cancel := within(ctx, r.options.LLMTimeout, llm.CodeUnreachable, "The model did not answer", "Choose a faster model, or raise llm_timeout.")
+	ctx, cancel := within(ctx, r.options.LLMTimeout, llm.CodeUnreachable, "The model did not answer within %g seconds.", "Choose a faster model, or raise llm_timeout.")
 	defer cancel()
 	reply, err := r.model.Ask(ctx, request)
 	r.result.Calls++
@@ -108,7 +108,7 @@ func (r *run) do(runCtx, ctx context.Context, step script.Step, report StepRepor
 	report.Label = r.env.Label(step)
 	r.emit(report)
 	began := time.Now()
-	result, err := r.confirmAndDo(ctx, step)
+	result, err := r.env.Do(ctx, step)
 	err = explained(ctx, err)
 	report.Label, report.Note, report.Elapsed = cmp.Or(result.Label, report.Label), result.Note, time.Since(began)
 	switch {
@@ -122,25 +122,15 @@ func (r *run) do(runCtx, ctx context.Context, step script.Step, report StepRepor
 	return result, err
 }
 
-// confirmAndDo gives the last action one more chance to fail before a done is accepted.
-func (r *run) confirmAndDo(ctx context.Context, step script.Step) (actions.Result, error) {
-	if step.Action == script.Done && r.unconfirmed {
-		r.unconfirmed = false
-		if err := r.env.Confirm(ctx); err != nil {
-			return actions.Result{}, err
-		}
-	}
-	result, err := r.env.Do(ctx, step)
-	r.unconfirmed = err == nil
-	return result, err
-}
-
 // conclude gives a step its outcome, for the caller and for the model.
 func (r *run) conclude(report StepReport, status string, err error) {
 	report.Index, report.Status = r.reported, status
 	if err != nil && !errors.Is(err, context.Canceled) {
 		masked := *problem.From(err)
 		masked.What, masked.Next = r.mask(masked.What), r.mask(masked.Next)
+		if status == StatusFailed {
+			masked.Next = "" // The next step is the model's, not the person's.
+		}
 		report.Problem = &masked
 	}
 	r.reported++
