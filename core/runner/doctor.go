@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"errand/core/actions"
 	"errand/core/cdp"
-	"errand/core/guard"
 	"errand/core/llm"
 	"errand/core/problem"
 )
@@ -36,7 +34,7 @@ func (r *Runner) tryBrowser(ctx context.Context) (detail string, err error) {
 		}
 		choice.profile, choice.headless = "", true
 	}
-	stage, err := r.browsers.open(ctx, choice, actions.Options{Guard: guard.New(guard.Options{})})
+	stage, err := r.openOutsideRun(ctx, choice)
 	if err != nil {
 		return choice.path, err
 	}

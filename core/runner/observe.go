@@ -27,7 +27,7 @@ func (r *Runner) Observe(ctx context.Context, address string, repeat int) (Obser
 	if err != nil {
 		return Observation{}, err
 	}
-	stage, err := r.browsers.open(ctx, choice, actions.Options{Guard: guard.New(guard.Options{}), DownloadDir: r.downloadDir("observed")})
+	stage, err := r.openOutsideRun(ctx, choice)
 	if err != nil {
 		return Observation{}, err
 	}
@@ -48,6 +48,11 @@ func (r *Runner) Observe(ctx context.Context, address string, repeat int) (Obser
 	slices.Sort(times)
 	median := (times[(repeat-1)/2] + times[repeat/2]) / 2
 	return Observation{URL: page.URL, Title: page.Title, Text: page.Text, ElapsedMS: float64(median.Microseconds()) / 1000}, nil
+}
+
+// openOutsideRun returns a stage for looking at a page, with no secrets and nobody to approve anything.
+func (r *Runner) openOutsideRun(ctx context.Context, choice browserChoice) (*stage, error) {
+	return r.browsers.open(ctx, choice, actions.Options{DownloadDir: r.downloadDir("observed")})
 }
 
 // webAddress checks an address that the person gave. A bad one is their input, not a run's misstep.
