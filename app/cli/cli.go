@@ -118,6 +118,10 @@ func (s *session) rootCommand(openWindow func(runner.Config) error) *cobra.Comma
 	return root
 }
 
+func (s *session) addYesFlag(command *cobra.Command) {
+	command.Flags().BoolVar(&s.config.ApproveAll, "yes", false, "approve everything that the run asks about")
+}
+
 // refuseEmptyFlags catches a script's unset variable, which would otherwise pick another browser or folder.
 func refuseEmptyFlags(command *cobra.Command) (err error) {
 	command.Flags().Visit(func(flag *pflag.Flag) {

@@ -4,9 +4,12 @@ import (
 	"bufio"
 	"fmt"
 	"image/jpeg"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -207,6 +210,29 @@ func TestAPersonAtATerminalContinuesAStoppedReplay(t *testing.T) {
 	writeBrokenOrder(t, shop.URL)
 	if code, shown := atTerminal("t\nH\n", "replay", "order.json", "--headless", "--step-timeout", "3s"); code != 0 || len(shop.Orders()) != 1 {
 		t.Errorf("exit %d with the orders %v:\n%s", code, shop.Orders(), shown)
+	}
+}
+
+func TestOnlyAYesApproves(t *testing.T) {
+	setUp(t)
+	var deleted atomic.Int32
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			deleted.Add(1)
+		}
+		fmt.Fprint(w, `<!doctype html><form method=post onsubmit="return confirm('Delete it?')"><button>Delete</button></form>`)
+	}))
+	defer site.Close()
+	writeFile(t, "delete.json", `[{"navigate": {"url": "`+site.URL+`"}}, {"click": {"target": {"kind": "button", "name": "Delete"}}}]`)
+	command := []string{"replay", "delete.json", "--cdp-url", chrometest.Endpoint(t)}
+
+	expectText(t, &start(t, command...).exits(1).stderr, "Delete it?", "no terminal")
+	if code, shown := atTerminal("\n", command...); code != 1 || deleted.Load() != 0 {
+		t.Fatalf("with no yes, exit %d and %d deleted:\n%s", code, deleted.Load(), shown)
+	}
+	start(t, append(command, "--yes")...).exits(0)
+	if code, shown := atTerminal("y\n", command...); code != 0 || deleted.Load() != 2 {
+		t.Errorf("after two yeses, exit %d and %d deleted:\n%s", code, deleted.Load(), shown)
 	}
 }
 

@@ -13,18 +13,12 @@ func (s *session) runCommand() *cobra.Command {
 		request       runner.TaskRequest
 		save, initial string
 		vars          []string
-		yes           bool
 	)
 	command := &cobra.Command{
 		Use:     "run TASK",
 		Short:   "Have a model do a task",
 		Example: `  errand run "Order a gear at https://shop.example" --model ollama:qwen3:8b --save order.json`,
 		Args:    takes("TASK"),
-		PreRun: func(*cobra.Command, []string) {
-			if yes {
-				s.config.Approvals = runner.ApprovalsYes
-			}
-		},
 		RunE: s.withRunner(func(ctx context.Context, r *runner.Runner, args []string) error {
 			file, err := checkSave(save)
 			if err != nil {
@@ -57,6 +51,6 @@ func (s *session) runCommand() *cobra.Command {
 	flags.StringArrayVar(&vars, "var", nil, "give a variable of the initial actions a value, as `NAME=VALUE` (repeatable)")
 	flags.StringArrayVar(&request.Options, "option", nil, "set an option of the agent, as `NAME=VALUE` (repeatable)")
 	flags.StringArrayVar(&request.Secrets, "secret", nil, "let the model type ERRAND_SECRET_<NAME> on one site, as `NAME@SITE` (repeatable)")
-	flags.BoolVar(&yes, "yes", false, "approve everything that the run asks about")
+	s.addYesFlag(command)
 	return command
 }

@@ -13,6 +13,7 @@ import (
 	"errand/core/actions"
 	"errand/core/guard"
 	"errand/core/problem"
+	"errand/core/record"
 	"errand/storage"
 )
 
@@ -37,7 +38,7 @@ type job struct {
 	claim    *storage.Claim
 	journal  *journal
 	asker    asker
-	recorder atomic.Pointer[struct{}]
+	recorder atomic.Pointer[record.Recorder]
 
 	// These belong to the worker, except that Continue sets from while the worker waits.
 	stage     *stage
@@ -64,10 +65,7 @@ func (r *Runner) newJob(preferredBrowser string, files []string) (*job, error) {
 	j.guard = guard.New(guard.Options{
 		Files: slices.Concat(r.config.AllowFiles, files),
 		Approve: func(ctx context.Context, q guard.Question) bool {
-			if r.config.Approvals != ApprovalsAsk {
-				return r.config.Approvals == ApprovalsYes
-			}
-			return j.asker.ask(ctx, j.journal, q)
+			return r.config.ApproveAll || j.asker.ask(ctx, j.journal, q)
 		},
 	})
 	return j, nil

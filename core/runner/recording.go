@@ -1,8 +1,116 @@
 package runner
 
-var errNoRecorder = badInput("This build of Errand cannot record yet.", "Give it a task instead.")
+import (
+	"context"
+	"net/url"
+	"sync/atomic"
 
-func (r *Runner) StartRecording(RecordRequest) (Run, error) { return Run{}, errNoRecorder }
-func (r *Runner) Pause(int64) error                         { return errNoRecorder }
-func (r *Runner) Resume(int64) error                        { return errNoRecorder }
-func (r *Runner) Undo(int64) error                          { return errNoRecorder }
+	"errand/core/problem"
+	"errand/core/record"
+)
+
+// StartRecording queues a recording. It goes on until Stop, or until its tabs or the browser are closed.
+func (r *Runner) StartRecording(request RecordRequest) (run Run, err error) {
+	name := "Recording"
+	if request.URL != "" {
+		if request.URL, err = webAddress(request.URL); err != nil {
+			return Run{}, err
+		}
+		if start, err := url.Parse(request.URL); err == nil && start.Host != "" {
+			name += " on " + start.Host
+		}
+	}
+	if request.Name != "" {
+		if name, err = checkName(request.Name); err != nil {
+			return Run{}, err
+		}
+	}
+	j, err := r.newJob("", nil)
+	if err != nil {
+		return Run{}, err
+	}
+	j.work = func(ctx context.Context) error { return j.record(ctx, request.URL, name) }
+	return r.add(j, Run{Kind: KindRecording, Title: name})
+}
+
+func (j *job) record(ctx context.Context, address, name string) error {
+	var latest atomic.Pointer[[]string]
+	changed := make(chan struct{}, 1)
+	// The recorder outlives ctx, so that Stop can still collect what was typed last.
+	listening, stopListening := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopListening()
+	started := context.AfterFunc(ctx, stopListening)
+	recorder, err := record.Start(listening, j.stage.env, record.Options{URL: address, OnChange: func(labels []string) {
+		latest.Store(&labels)
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	}})
+	started()
+	if err != nil {
+		return err
+	}
+	j.recorder.Store(recorder)
+	j.journal.update(func(run *Run) { run.Listening = true })
+	j.journal.flush()
+
+	for open := true; open; {
+		select {
+		case <-changed:
+			// In this order, a step that the person has seen is already safe.
+			labels := *latest.Load()
+			j.journal.setDraft(recorder.Snapshot(name))
+			j.noteLabels(labels)
+		case <-recorder.Ended():
+			open = false
+		case <-ctx.Done():
+			open = false
+		}
+	}
+	j.recorder.Store(nil)
+	automation := recorder.Stop(name)
+	j.journal.setDraft(automation)
+	if automation == nil {
+		j.noteLabels(nil)
+		return problem.New(CodeUnfinished, "Nothing was recorded.", "Start again, and do the task in the tab that Errand opens.")
+	}
+	j.noteLabels(labelsOf(automation))
+	for i, step := range automation.Steps {
+		j.journal.updateStep(i, func(noted *Step) { noted.Action = step.Action })
+	}
+	return nil
+}
+
+func (j *job) noteLabels(labels []string) {
+	steps := make([]Step, len(labels))
+	for i, label := range labels {
+		steps[i] = Step{Index: i, Label: label, Status: StatusDone}
+	}
+	j.journal.update(func(run *Run) { run.Steps = steps })
+}
+
+// Pause makes a recording ignore the person until Resume.
+func (r *Runner) Pause(id int64) error {
+	return r.control(id, (*record.Recorder).Pause, func(run *Run) { run.Paused = run.Listening })
+}
+
+// Resume undoes Pause.
+func (r *Runner) Resume(id int64) error {
+	return r.control(id, (*record.Recorder).Resume, func(run *Run) { run.Paused = false })
+}
+
+// Undo takes the last step out of a recording. It does not undo it on the page.
+func (r *Runner) Undo(id int64) error { return r.control(id, (*record.Recorder).Undo, func(*Run) {}) }
+
+func (r *Runner) control(id int64, do func(*record.Recorder), note func(*Run)) error {
+	if j := r.job(id); j != nil {
+		if recorder := j.recorder.Load(); recorder != nil {
+			do(recorder)
+			j.journal.update(note)
+			j.journal.flush()
+			return nil
+		}
+	}
+	return problem.New(CodeTooLate, "Errand is not recording that now.", "Start a new recording.")
+}

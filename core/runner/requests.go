@@ -12,16 +12,6 @@ const (
 	BrowserGuest = "guest" // a temporary profile, removed after the run
 )
 
-// Approvals says who answers a run's questions.
-type Approvals int
-
-// The ways to answer.
-const (
-	ApprovalsAsk Approvals = iota // Run.Question is set until Answer is called
-	ApprovalsYes
-	ApprovalsNo
-)
-
 // Config holds for every run of a Runner. Its zero value suits the window.
 type Config struct {
 	// DataDir is empty for ERRAND_DATA_DIR, or else the system's usual place.
@@ -34,7 +24,8 @@ type Config struct {
 	AllowSites, BlockSites []string
 	// AllowFiles are files and folders that any run may upload.
 	AllowFiles []string
-	Approvals  Approvals
+	// ApproveAll answers yes to every question. Otherwise Run.Question is set until Answer is called.
+	ApproveAll bool
 }
 
 // TaskRequest asks a model to do something. The fields without a JSON name are for the command line.
