@@ -11,8 +11,9 @@ linters:
     paths: [node_modules]
   settings:
     staticcheck:
+      # QF checks are editors' suggestions, not faults.
       # ST1005 wants errors in lower case; Errand's are often whole sentences for people.
-      checks: [all, -ST1000, -ST1003, -ST1005, -ST1016, -ST1020, -ST1021, -ST1022]
+      checks: [all, -QF*, -ST1000, -ST1003, -ST1005, -ST1016, -ST1020, -ST1021, -ST1022]
 
 formatters:
   enable: [gofmt]

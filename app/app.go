@@ -107,12 +107,7 @@ func (s *session) start(wailsCtx, open context.Context) {
 
 // formatError returns a runner.Problem as JSON text, because Wails flattens an object to a message.
 func formatError(err error) any {
-	p := problem.From(err)
-	view := runner.Problem{Code: p.Code, What: p.What, Next: p.Next}
-	if p.Err != nil {
-		view.Details = p.Err.Error()
-	}
-	text, _ := json.Marshal(view) // Four strings always encode.
+	text, _ := json.Marshal(runner.ProblemOf(err)) // Four strings always encode.
 	return string(text)
 }
 

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { CircleCheck, CircleStop, Info, Pencil, Play, Zap } from "lucide-react";
+import { CircleCheck, CircleStop, Info, Pencil, RotateCw, StepForward, Zap } from "lucide-react";
 import { automations, runs, type Problem, type Run } from "../../api";
 import { useGo } from "../../shell/navigation";
 import { Button } from "../../ui/Button";
@@ -24,13 +24,14 @@ export function Outcome({ run }: { run: Run }) {
 
   let actions;
   if (run.can_continue) {
+    // Neither is the default: only the person knows whether the step has been done, and it may be a payment.
     actions = (
       <>
-        <Button look="primary" icon={Play} isDisabled={goOn.isPending} onPress={() => goOn.mutate(false)}>
-          Continue from this step
+        <Button icon={RotateCw} isDisabled={goOn.isPending} onPress={() => goOn.mutate(false)}>
+          Try this step again
         </Button>
-        <Button isDisabled={goOn.isPending} onPress={() => goOn.mutate(true)}>
-          I did this step, continue after it
+        <Button icon={StepForward} isDisabled={goOn.isPending} onPress={() => goOn.mutate(true)}>
+          I did this step, continue
         </Button>
       </>
     );
@@ -49,6 +50,8 @@ export function Outcome({ run }: { run: Run }) {
         Save as automation
       </Button>
     );
+  } else if (run.kind === "demo" && run.status === "done") {
+    actions = <Button onPress={() => go({ screen: "home" })}>Now try a job of your own</Button>;
   } else if (run.kind === "task" && run.status !== "done") {
     actions = (
       <Button icon={Pencil} onPress={() => go({ screen: "home", task: run.title })}>
