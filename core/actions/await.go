@@ -58,7 +58,7 @@ func (t *turn) await(ctx context.Context, final bool) error {
 		if waiting == nil {
 			// The look at the page flushed its events, which may have brought more to wait for.
 			if again := t.watch(final); again.failure(ctx) == nil && again.browserPending() == nil && len(again.Requests) == len(w.Requests) || w.idle > t.env.patience() {
-				return again.finish()
+				return again.finish(ctx)
 			}
 			continue
 		}
@@ -291,7 +291,12 @@ func (w *watch) recordedPending() *pending {
 	case want.OpensTab && w.opened() == nil && !(substituted && (moved || rerouted)):
 		return &pending{unconfirmed("No new tab or window opened, as one did before."), timeout}
 	case want.ClosesTab && !w.Tab.State().Closed:
-		return &pending{unconfirmed("The window did not close, as it did before."), timeout}
+		if w.idle < timeout && time.Duration(want.ClosesMS)*time.Millisecond < promptly && !w.wrote() || w.idle < min(readLimit, timeout) && soft(want.ClosesMS+1000) != nil {
+			return &pending{limit: w.env.patience()}
+		}
+		if time.Duration(want.ClosesMS)*time.Millisecond < promptly && !w.wrote() {
+			return &pending{unconfirmed("The window did not close, as it did before."), 0}
+		}
 	}
 	return nil
 }
@@ -307,7 +312,12 @@ func (w *watch) follow() {
 	}
 }
 
-func (w *watch) finish() error {
+func (w *watch) finish(ctx context.Context) error {
+	if w.want != nil && w.want.ClosesTab {
+		if err := w.env.shut(ctx, w.Tab); err != nil {
+			return err
+		}
+	}
 	for _, d := range w.Downloads {
 		w.note("Downloaded %s.", dom.Quote(d.Name))
 	}

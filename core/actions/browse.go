@@ -46,14 +46,29 @@ var navigate = define(action[navigateArgs]{
 			t.env.tab.Store(t.Tab)
 		}
 		t.acted()
-		failure, err := t.Tab.Navigate(ctx, address)
-		// An error page with no body, and a cancelled "Leave site?", have better explanations to come.
-		if failure != "" && failure != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && failure != "net::ERR_ABORTED" {
-			return unreachable(address, failure)
-		}
-		return err
+		return visit(ctx, t.Tab, address)
 	},
 })
+
+func visit(ctx context.Context, tab *cdp.Tab, address string) error {
+	failure, err := tab.Navigate(ctx, address)
+	// An error page with no body, and a cancelled "Leave site?", have better explanations to come.
+	if failure != "" && failure != "net::ERR_HTTP_RESPONSE_CODE_FAILURE" && failure != "net::ERR_ABORTED" {
+		return unreachable(address, failure)
+	}
+	return err
+}
+
+// Visit opens an address for the person to work on. It is not a step, and leaves dialogs to them.
+func (e *Env) Visit(ctx context.Context, written string) error {
+	address, err := guard.Address(written)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, e.patience(), problem.New(CodeUnconfirmed, "The site did not answer in time.", "Check the address and try again."))
+	defer cancel()
+	return explain(ctx, visit(ctx, e.Tab(), address))
+}
 
 var goBack = define(action[none]{
 	Name:  script.GoBack,
@@ -185,15 +200,24 @@ var closeTab = define(action[tabArgs]{
 			return problem.New(CodeBadAction, "The last tab cannot be closed.", "")
 		}
 		t.Tab = tab
-		for pause, err := newPause(t.env.group), tab.Close(ctx); !tab.State().Closed; err = pause.wait(ctx) {
-			if err != nil {
-				return err
-			}
-		}
-		_, err = t.env.currentTab()
-		return err
+		return t.env.shut(ctx, tab)
 	},
 })
+
+// shut closes a tab, unless it has closed itself, and moves on to another.
+func (e *Env) shut(ctx context.Context, tab *cdp.Tab) error {
+	pause := newPause(e.group)
+	if !tab.State().Closed {
+		_ = tab.Close(ctx) // It fails when the tab has just closed, and otherwise so does the wait.
+	}
+	for !tab.State().Closed {
+		if err := pause.wait(ctx); err != nil {
+			return err
+		}
+	}
+	_, err := e.currentTab()
+	return err
+}
 
 type doneArgs struct {
 	Text    string `json:"text"`

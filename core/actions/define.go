@@ -245,7 +245,11 @@ func checkStep(a *script.Automation, step script.Step) error {
 
 // Label returns a stored step in plain words, with the automation's default values.
 func Label(step script.Step, a *script.Automation) string {
-	return label(script.Values{Variables: a.Variables}.Resolve(step))
+	var values script.Values
+	if a != nil {
+		values.Variables = a.Variables
+	}
+	return label(values.Resolve(step))
 }
 
 func label(resolved script.Step) string {

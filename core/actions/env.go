@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"sync"
@@ -49,6 +50,8 @@ type Env struct {
 	replaying bool
 	// tolerated are the messages that the page also showed when the steps were made.
 	tolerated []string
+	// reserved names the secret whose value is still being typed.
+	reserved string
 	// owed is the earliest step whose delayed save has not been seen yet.
 	owed *turn
 	// unwired is a document whose script was waited for in vain.
@@ -61,6 +64,7 @@ func Open(ctx context.Context, browser *cdp.Browser, options Options) (*Env, err
 	if options.Guard == nil {
 		options.Guard = guard.New(guard.Options{})
 	}
+	options.DownloadDir, _ = filepath.Abs(options.DownloadDir) // Chrome refuses a relative folder, which is all that a failure leaves.
 	opening, cancel := context.WithTimeoutCause(ctx, openLimit, errFrozen)
 	defer cancel()
 	group, err := browser.NewGroup(opening, dom.Script, options.DownloadDir)
@@ -148,9 +152,8 @@ func (e *Env) Compile(name string, entries []*Entry) *script.Automation {
 	if len(steps) == 0 {
 		return nil
 	}
-	mask := func(template string) string { return script.MapLiterals(template, e.Guard().Mask) }
 	for i := range steps {
-		steps[i] = steps[i].MapText(mask)
+		steps[i] = e.masking(steps[i])
 	}
 	variables := slices.Clone(e.values.Variables)
 	for _, secret := range e.Guard().Secrets() {
@@ -159,21 +162,6 @@ func (e *Env) Compile(name string, entries []*Entry) *script.Automation {
 		}
 	}
 	return script.Compile(e.Guard().Mask(name), steps, variables)
-}
-
-// KeepSecret makes a secret of a password that was typed on a site, and returns the template that stands for it.
-func (e *Env) KeepSecret(value, origin, label string) string {
-	name, known := e.Guard().NameOf(value, origin)
-	if !known {
-		taken := slices.Clone(e.values.Variables)
-		for _, secret := range e.Guard().Secrets() {
-			taken = append(taken, script.Variable{Name: secret.Name})
-		}
-		// The name is part of an environment variable's, so it is the same in every language.
-		name = script.NewName("password", taken)
-		e.Guard().AddSecret(guard.Secret{Name: name, Label: label, Value: value, Site: origin})
-	}
-	return script.Placeholder(name)
 }
 
 // currentTab returns the tab to work in. When that has closed, work goes on in the tab that opened it.

@@ -99,14 +99,22 @@ func stepsOf(entries []*Entry, all cdp.Activity) []script.Step {
 	background := backgroundOf(entries, traces)
 
 	var kept []doneStep
+	emptied := 0
 	for i, entry := range entries {
+		// A replay counts emptied fields from the last press that it makes, which may be an earlier one.
+		emptied += entry.Emptied
 		if entry.Dropped || entry.Step.Action == script.SwitchTab {
 			continue
 		}
 		d := doneStep{entry, entry.Step, windows[i]}
 		if !entry.Completed {
-			laterHere := slices.ContainsFunc(entries[i+1:], func(later *Entry) bool { return later.Tab == entry.Tab && !later.Dropped })
-			d.step.Effects = entry.effects(windows[i], traces[i], background, laterHere).MapText(script.Escape)
+			d.step.Effects = entry.effects(windows[i], traces[i], background).MapText(script.Escape)
+			if !isFill(d.step) {
+				d.step.Effects.Emptied = emptied
+			}
+		}
+		if e := d.step.Effects; e != nil && !isFill(d.step) && (len(e.Requests) > 0 || e.Navigates != "") && d.entry.Complaint == "" {
+			emptied = 0
 		}
 		kept = append(kept, d)
 	}
@@ -143,15 +151,21 @@ func backgroundOf(entries []*Entry, traces [][]caused) map[string]bool {
 	return background
 }
 
-func (entry *Entry) effects(a cdp.Activity, traced []caused, background map[string]bool, laterHere bool) *script.Effects {
-	e := &script.Effects{Changes: entry.Changes, Value: entry.Value, Emptied: entry.Emptied, Messages: entry.Messages}
+func (entry *Entry) effects(a cdp.Activity, traced []caused, background map[string]bool) *script.Effects {
+	e := &script.Effects{Changes: entry.Changes, Value: entry.Value, Messages: entry.Messages}
 	var opened []*cdp.Tab
 	for _, event := range a.Tabs {
 		switch {
 		case event.Opened:
 			opened = append(opened, event.Tab)
-		case event.Tab == entry.Tab && entry.Step.Target != nil && !laterHere:
-			e.ClosesTab = true
+		case event.Tab == entry.Tab && entry.Step.Target != nil && entry.Tab.Opener != nil && !endsAll(a.Tabs, event):
+			last := entry.Acted
+			for _, c := range traced {
+				if answer := answerTime(c.Request); answer.After(last) && answer.Before(event.At) {
+					last = answer
+				}
+			}
+			e.ClosesTab, e.ClosesMS = true, int(max(0, event.At.Sub(last).Milliseconds()))
 		default:
 			opened = slices.DeleteFunc(opened, func(tab *cdp.Tab) bool { return tab == event.Tab })
 		}
@@ -199,6 +213,11 @@ func (entry *Entry) effects(a cdp.Activity, traced []caused, background map[stri
 		e.MessageMS = int(max(0, entry.MessageAt.Sub(lastAnswer).Milliseconds()))
 	}
 	return e
+}
+
+// endsAll reports whether a tab closed together with its opener, as when the person quits the browser.
+func endsAll(events []cdp.TabEvent, closed cdp.TabEvent) bool {
+	return slices.ContainsFunc(events, func(e cdp.TabEvent) bool { return !e.Opened && e.Tab == closed.Tab.Opener })
 }
 
 // withSwitches numbers the tabs as a replay will, and adds a step wherever the work moved to another.

@@ -76,7 +76,11 @@ var click = define(action[clickArgs]{
 				t.note("It was already %s.", el.State)
 				return errNotNeeded
 			}
-			return t.press(ctx, el, offset(a.X, a.Y), cdp.Click{Button: a.Button, Count: a.Count, Modifiers: held}, dom.ToSubmit)
+			intent := dom.ToSubmit
+			if el.Kind == dom.KindTextbox || el.Checked != nil {
+				intent = dom.ToLook
+			}
+			return t.press(ctx, el, offset(a.X, a.Y), cdp.Click{Button: a.Button, Count: a.Count, Modifiers: held}, intent)
 		})
 	},
 })

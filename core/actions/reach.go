@@ -289,7 +289,7 @@ func (s *seeker) leaf(ctx context.Context) error {
 func (e *Env) Present(ctx context.Context, step script.Step) (present, settled bool, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, e.patience(), errFrozen)
 	defer cancel()
-	t := &turn{Entry: &Entry{}, env: e, step: e.values.Resolve(step)}
+	t := &turn{Entry: &Entry{}, env: e, step: e.resolve(step)}
 	if t.Tab, err = e.currentTab(); err != nil {
 		return false, false, err
 	}

@@ -77,7 +77,7 @@ func (e *Env) patience() time.Duration { return 3 * e.options.StepTimeout }
 // Do runs a step: it waits for the target, acts, and waits for the effects. A step with an "index" is a
 // model's; any other is found by its target.
 func (e *Env) Do(ctx context.Context, step script.Step) (Result, error) {
-	t := &turn{Entry: &Entry{Step: step, Start: time.Now()}, env: e, step: e.values.Resolve(step), previous: e.turn.Load()}
+	t := &turn{Entry: &Entry{Step: step, Start: time.Now()}, env: e, step: e.resolve(step), previous: e.turn.Load()}
 	t.question, t.endQuestion = context.WithCancel(ctx)
 	t.want = t.step.Effects
 	t.live = step.Effects == nil && step.Target == nil && !e.replaying

@@ -31,10 +31,10 @@ type log struct {
 
 // Navigation is a frame setting out for another address.
 type Navigation struct {
-	At    time.Time
-	Tab   *Tab
-	Main  bool
-	Asked string
+	At          time.Time
+	Tab         *Tab
+	Main        bool
+	From, Asked string
 	// Arrived is the address after redirects. It stays empty for a download or a cancelled navigation.
 	Arrived string
 	// ByPage says that a link, form or script began it, and not the address bar or a toolbar button.

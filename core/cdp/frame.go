@@ -17,6 +17,9 @@ import (
 // requestedFor is how long a navigation that a page asked for may take to start. Some never do.
 const requestedFor = time.Second
 
+// longestLeaveQuestion is how long "Leave site?" may stand between a page's request and its navigation.
+const longestLeaveQuestion = 30 * time.Second
+
 // Frame is a place in a tab that shows one Document after another.
 type Frame struct {
 	tab    *Tab
@@ -24,6 +27,8 @@ type Frame struct {
 	parent *Frame
 	url    string
 	doc    *Document
+	// pageWorld is the page's own script world.
+	pageWorld string
 
 	requestedAt time.Time
 	// arriving is the navigation under way, and loader its id.
@@ -123,10 +128,16 @@ func (t *Tab) handle(s session, msg *cdproto.Message) bool {
 
 func (t *Tab) worldCreated(s session, world *runtime.ExecutionContextDescription) {
 	var place struct {
-		Frame proto.FrameID `json:"frameId"`
+		Frame     proto.FrameID `json:"frameId"`
+		IsDefault bool          `json:"isDefault"`
 	}
-	if world.Name == worldName && json.Unmarshal(world.AuxData, &place) == nil {
-		f := t.frame(place.Frame)
+	if json.Unmarshal(world.AuxData, &place) != nil {
+		return
+	}
+	f := t.frame(place.Frame)
+	if place.IsDefault {
+		f.pageWorld = world.UniqueID
+	} else if world.Name == worldName {
 		f.doc = &Document{Tab: t, frame: f, session: s, context: world.ID, unique: world.UniqueID}
 		if f.parent != nil {
 			f.doc.Parent = f.parent.doc
@@ -151,7 +162,12 @@ func (t *Tab) navigationRequested(e *page.EventFrameRequestedNavigation) {
 	case e.Disposition == "newTab" || e.Disposition == "newWindow":
 		t.group.announcer, t.group.announcedAt = t, time.Now()
 	case e.Disposition == "currentTab" && strings.HasPrefix(e.URL, "http"):
-		t.frame(e.FrameID).requestedAt = time.Now()
+		// The page and the browser report a navigation separately, in either order.
+		if f := t.frame(e.FrameID); f.arriving != nil && f.arriving.Asked == e.URL {
+			f.arriving.ByPage = true
+		} else {
+			f.requestedAt = time.Now()
+		}
 	}
 }
 
@@ -162,7 +178,7 @@ func (t *Tab) navigationStarted(e *page.EventFrameStartedNavigating) {
 	}
 	kind := string(e.NavigationType)
 	n := &Navigation{
-		At: time.Now(), Tab: t, frame: f, Main: f == t.main, Asked: e.URL, ByPage: !f.requestedAt.IsZero(),
+		At: time.Now(), Tab: t, frame: f, Main: f == t.main, From: f.url, Asked: e.URL, ByPage: time.Since(f.requestedAt) < longestLeaveQuestion,
 		Traversal: strings.HasPrefix(kind, "history"), Reload: strings.HasPrefix(kind, "reload"),
 		SameDocument: strings.HasSuffix(kind, "ameDocument"),
 	}
@@ -185,7 +201,7 @@ func (t *Tab) navigated(e *page.EventFrameNavigated) {
 	if f.arriving != nil {
 		f.arriving.Arrived = f.url
 	}
-	f.arriving = nil
+	f.arriving, f.requestedAt = nil, time.Time{}
 	t.abandonRequests(func(r *Request) bool {
 		return r.loader != string(e.Frame.LoaderID) && (r.frame == f || r.frame.inside(f))
 	})

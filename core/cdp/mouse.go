@@ -61,6 +61,16 @@ func (t *Tab) Click(ctx context.Context, at Point, click Click) error {
 	return delivered(ctx, replies...)
 }
 
+// DropFiles drops files on a point, as from a file manager.
+func (t *Tab) DropFiles(ctx context.Context, at Point, paths []string) error {
+	const copying = 1
+	d := &Drag{tab: t, at: at, data: &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: copying}}
+	if err := delivered(ctx, d.event("dragEnter"), d.event("dragOver")); err != nil {
+		return err
+	}
+	return d.Drop(ctx)
+}
+
 // Drag is a press of the left button that is still held. It serves pages that follow the pointer
 // themselves and pages that use the browser's drag and drop.
 type Drag struct {

@@ -55,9 +55,12 @@ type networkEvent struct {
 	Type    string        `json:"type"`
 	PageURL string        `json:"documentURL"`
 	Request struct {
-		Method string `json:"method"`
-		URL    string `json:"url"`
-		Body   string `json:"postData"`
+		Method  string `json:"method"`
+		URL     string `json:"url"`
+		Body    string `json:"postData"`
+		Headers struct {
+			Referer string `json:"Referer"`
+		} `json:"headers"`
 	} `json:"request"`
 	Response struct {
 		Status int `json:"status"`
@@ -94,6 +97,10 @@ func (t *Tab) requestSent(e *networkEvent) {
 		return
 	}
 	f := t.frame(e.Frame)
+	// Another frame or window can send this one on its way, which only the request shows.
+	if n := f.arriving; kind == KindDocument && n != nil && !n.Traversal && !n.Reload && e.Request.Headers.Referer != "" {
+		n.ByPage = true
+	}
 	r := &Request{
 		At: time.Now(), Tab: t, Kind: kind, Method: e.Request.Method, URL: e.Request.URL, Body: e.Request.Body,
 		PageURL: e.PageURL, Main: f == t.main, frame: f, loader: e.Loader,

@@ -118,13 +118,15 @@ func (d *Document) Owner(ctx context.Context) (Node, error) {
 
 // Listeners returns the events that scripts listen for, on every node of the document that has any.
 func (d *Document) Listeners(ctx context.Context) (map[Node][]string, error) {
-	// The handle is in no group: with one, Chrome would also describe every handler.
-	root, err := send(d.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document", UniqueContextID: d.unique}).get(ctx)
+	// The handle must be of the page's own world: asked from ours, Chrome crashes on an onclick property.
+	// It is in no group, since with one Chrome would also describe every handler.
+	var world string
+	d.Tab.group.locked(func() { world = d.frame.pageWorld })
+	root, err := send(d.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document", UniqueContextID: world}).get(ctx)
 	if err != nil {
 		return nil, gone(err)
 	}
 	defer send(d.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: root.Result.ObjectID})
-	// Piercing also makes Chrome report the listeners of other worlds than ours.
 	result, err := send(d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{
 		ObjectID: root.Result.ObjectID, Depth: new(int64(-1)), Pierce: new(true),
 	}).get(ctx)

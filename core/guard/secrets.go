@@ -131,3 +131,18 @@ func (g *Guard) Mask(text string) string {
 	g.mu.Unlock()
 	return masker.Replace(text)
 }
+
+// Unmask undoes Mask, for comparing stored text with a page. Its result must never leave Errand.
+func (g *Guard) Unmask(text string) string {
+	if !strings.Contains(text, "<secret>") {
+		return text
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for name, secret := range g.secrets {
+		if secret.Value != "" {
+			text = strings.ReplaceAll(text, Masked(name), secret.Value)
+		}
+	}
+	return text
+}

@@ -45,6 +45,9 @@ func (c *compiler) compile(s Step) Step {
 		if path := s.Text("path"); path != "" {
 			s.Params["path"] = c.variable(path, Variable{Label: cmp.Or(labelOf(s.Target), "File"), File: true})
 		}
+		if more, ok := s.Params["paths"].([]string); ok {
+			s.Params["paths"] = mapAll(more, func(path string) string { return c.variable(path, Variable{Label: "Another file", File: true}) })
+		}
 	}
 	if e := s.Effects; e != nil {
 		for i, d := range e.Dialogs {

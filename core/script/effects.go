@@ -10,7 +10,9 @@ type Effects struct {
 	Dialogs   []Dialog  `json:"dialogs,omitempty"`
 	OpensTab  bool      `json:"opens_tab,omitempty"`
 	ClosesTab bool      `json:"closes_tab,omitempty"`
-	Downloads int       `json:"downloads,omitempty"`
+	// ClosesMS is how long the tab stayed open. After a pause, it was probably the person who closed it.
+	ClosesMS  int `json:"closes_ms,omitempty"`
+	Downloads int `json:"downloads,omitempty"`
 	// Changes says that the page redrew itself at once.
 	Changes bool `json:"changes,omitempty"`
 	// Messages are the notices and errors that the page showed, and MessageMS is how long the first took.

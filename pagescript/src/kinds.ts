@@ -60,9 +60,9 @@ export const isDisabled = (el: Element): boolean => el.matches(':disabled') || c
 
 const passwordFields = new WeakSet<Element>();
 
-/** A password field stays one after its "show" button turns it into plain text. */
+/** Codes and card numbers count too. A password field stays one after its "show" button turns it into plain text. */
 export function isPassword(el: Element): boolean {
-  if (el instanceof HTMLInputElement && (el.type === 'password' || /-password$/.test(el.autocomplete))) passwordFields.add(el);
+  if (el instanceof HTMLInputElement && (el.type === 'password' || /-password$|one-time-code|cc-(number|csc)/.test(el.autocomplete))) passwordFields.add(el);
   return passwordFields.has(el);
 }
 

@@ -10,10 +10,15 @@ export function onEachDocument(install: () => void): void {
 
 new MutationObserver(() => installers.forEach((install) => install())).observe(document, { childList: true });
 
+// A pop-up keeps its window, and so these listeners, when its first page loads and the script runs again.
+const generation = {};
+Object.assign(globalThis, { errandGeneration: generation });
+const isCurrent = (): boolean => (globalThis as { errandGeneration?: object }).errandGeneration === generation;
+
 /** Hears real events before the page does. Events that a script made up are not passed on. */
 export function listen<K extends keyof WindowEventMap>(type: K, handle: (event: WindowEventMap[K]) => void, passive = true): void {
   const listener = (event: WindowEventMap[K]): void => {
-    if (event.isTrusted) handle(event);
+    if (event.isTrusted && isCurrent()) handle(event);
   };
   onEachDocument(() => addEventListener(type, listener, { capture: true, passive }));
 }

@@ -2,8 +2,8 @@
 
 import { computeAccessibleName } from 'dom-accessibility-api';
 import { CELL, controlKind, HEADING, isField } from './kinds';
-import { piecesOf, shownText, tidy } from './text';
-import { closest, parentOf } from './tree';
+import { collect, type Piece, piecesOf, shapeOf, shownText, tidy } from './text';
+import { childrenOf, closest, parentOf } from './tree';
 import { faceOf, isRendered } from './visible';
 
 export interface Names {
@@ -15,6 +15,7 @@ export interface Names {
 }
 
 const LABEL_GAP = 36;
+const CARD = '[draggable=true],li,article,[role=listitem]';
 
 function accessibleName(el: Element): string {
   const plain = el.childElementCount === 0 && el.matches('a,button:not([id])') && !el.ariaLabel && !el.hasAttribute('aria-labelledby');
@@ -47,12 +48,16 @@ function neighbourText(el: Element, side: 'previousSibling' | 'nextSibling'): st
   return '';
 }
 
-/** A box is known by its label or title, not by all that it holds. With `titleOnly`, not by its first words either. */
-function areaName(el: Element, titleOnly: boolean): string {
+/** A box is known by its label or title, not by all that it holds. A drop zone is not even known by its first card. */
+function areaName(el: Element, zone: boolean): string {
   if (el.ariaLabel || el.hasAttribute('aria-labelledby')) return accessibleName(el);
   if (el === document.body || el === document.documentElement) return '';
-  const pieces = piecesOf(el, 3);
-  return (pieces.find((piece) => piece.heading) ?? (titleOnly && pieces.length !== 1 ? undefined : pieces[0]))?.text ?? '';
+  const pieces: Piece[] = [];
+  const isCard = (node: Node): boolean =>
+    node instanceof Element && (node.matches(CARD) || node.querySelector(CARD) !== null || /grab|move/.test(getComputedStyle(node).cursor));
+  collect([...childrenOf(el)].slice(0, 20).filter((node) => !zone || !isCard(node)), el, {}, pieces, 3);
+  const own = pieces.length === 1 ? pieces[0] : pieces.find((piece) => piece.shape === shapeOf(el));
+  return (pieces.find((piece) => piece.heading) ?? (zone ? own : pieces[0]))?.text ?? '';
 }
 
 export function namesOf(el: Element, kind: string): Names {
