@@ -105,6 +105,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 
 func (r *run) loop(ctx context.Context) error {
 	failures, outages := 0, 0
+	afterFailure := false
 	for number := 1; number <= r.options.MaxSteps; number++ {
 		closing := ""
 		if number == r.options.MaxSteps {
@@ -123,6 +124,9 @@ func (r *run) loop(ctx context.Context) error {
 		}
 		exhausted := failures >= r.options.MaxFailures
 		switch {
+		case r.finished && r.result.Success && closing != "" && afterFailure:
+			// Made to finish just after a failure, a weak model claims success all the same.
+			r.result.Success = false
 		case r.finished:
 			return nil
 		case endsRun(ctx, err), outages >= maxOutages, outages > 0 && (exhausted || closing != ""):
@@ -130,6 +134,7 @@ func (r *run) loop(ctx context.Context) error {
 		case exhausted:
 			return r.giveUp(ctx, err, closing == "")
 		}
+		afterFailure = err != nil
 	}
 	return problem.New(CodeOutOfSteps, fmt.Sprintf("The task was not finished within its limit of %d steps.", r.options.MaxSteps),
 		"Split it into smaller tasks, or raise max_steps.")

@@ -229,6 +229,19 @@ func TestLastStepCanOnlyFinish(t *testing.T) {
 	}
 }
 
+func TestForcedFinishAfterAFailureIsNoSuccess(t *testing.T) {
+	for part, success := range map[string]bool{"Gear": true, "Anvil": false} {
+		s := openShop(t, nil)
+		s.options.MaxSteps = 2
+		result, err := s.orderGear(t, mt.Start(t, mt.InOrder(func(p mt.Prompt) mt.Reply {
+			return mt.Act(p.Input("Your name", "Ada"), p.Select("Part", part), p.Click("Place order"))
+		}, mt.Always(mt.Act(claimDone)))))
+		if result.Success != success || problem.Is(err, CodeOutOfSteps) == success {
+			t.Errorf("%s: Run = %+v, %v", part, result, err)
+		}
+	}
+}
+
 func TestDeadModelEndsTheRun(t *testing.T) {
 	for _, c := range []struct {
 		reply mt.Reply

@@ -20,15 +20,15 @@ Rules:
 - Do not repeat a step that worked, above all one that orders, pays, sends or deletes. If a step failed, try another way.
 - Send done alone, after seeing the result. Put the answer in its text. Its success is true only if the page shows that the whole task is complete; if you cannot finish, it is false and the text says why.`
 
-// example shows more than a click: given a click alone, a small model clicks on everything.
+// example shows more than a click: given a click alone, a small model clicks on everything. It shows no
+// done, which a small model would copy as its answer.
 const example = `
 
 Example, for the task "Book a large room for Lee" and the page
 [7] textbox "Guest"
 [8] select "Size" value="Small" options: Small | Large
 [9] button "Book"
-the action is [{"input":{"index":7,"text":"Lee"}},{"select_dropdown":{"index":8,"text":"Large"}},{"click":{"index":9}}]
-and once the page says "Booked: room 12", it is [{"done":{"text":"Room 12 is booked.","success":true}}]`
+the action is [{"input":{"index":7,"text":"Lee"}},{"select_dropdown":{"index":8,"text":"Large"}},{"click":{"index":9}}]`
 
 const (
 	closingLastStep = "This is your last step. Reply with done. Its success is false unless the whole task is complete."

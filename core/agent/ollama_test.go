@@ -5,6 +5,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"os"
 	"slices"
 	"strings"
@@ -71,7 +72,9 @@ func (w watched) Ask(ctx context.Context, request llm.Request) (llm.Reply, error
 	began := time.Now()
 	reply, err := w.Model.Ask(ctx, request)
 	reckoned := size(request) - request.MaxTokens
-	w.t.Logf("%d tokens in (reckoned %d), %d out, %.0f s: %s %v", reply.Usage.Input, reckoned, reply.Usage.Output, time.Since(began).Seconds(), reply.JSON, err)
+	schema, _ := json.Marshal(request.Schema) // Ask has already reported a schema that cannot be written.
+	w.t.Logf("%d tokens in (reckoned %d), schema of %d bytes, %d out, %.0f s: %s %v",
+		reply.Usage.Input, reckoned, len(schema), reply.Usage.Output, time.Since(began).Seconds(), reply.JSON, err)
 	if reply.Usage.Input > reckoned {
 		w.t.Error("the prompt took more tokens than was reckoned")
 	}
