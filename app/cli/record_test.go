@@ -34,20 +34,25 @@ type person struct {
 
 func personAt(t *testing.T, endpoint, address string) *person {
 	t.Helper()
-	response, err := http.Get(endpoint + "/json/list")
-	check(t, err)
-	defer response.Body.Close()
 	type tab struct{ URL, WebSocketDebuggerURL string }
 	var tabs []tab
-	check(t, json.NewDecoder(response.Body).Decode(&tabs))
-	i := slices.IndexFunc(tabs, func(tab tab) bool { return tab.URL == address+"/" })
-	if i < 0 {
-		t.Fatalf("no tab shows %s: %v", address, tabs)
-	}
+	i := -1
+	await(t, "the tab", func() bool {
+		response, err := http.Get(endpoint + "/json/list")
+		check(t, err)
+		defer response.Body.Close()
+		check(t, json.NewDecoder(response.Body).Decode(&tabs))
+		i = slices.IndexFunc(tabs, func(tab tab) bool { return tab.URL == address+"/" })
+		return i >= 0
+	})
 	conn, _, err := websocket.Dial(t.Context(), tabs[i].WebSocketDebuggerURL, nil) //nolint:bodyclose // the library closes it
 	check(t, err)
 	t.Cleanup(func() { _ = conn.CloseNow() })
-	return &person{t: t, conn: conn}
+	p := &person{t: t, conn: conn}
+	// Chrome drops input until it has drawn the page.
+	p.call("Runtime.evaluate", params{"awaitPromise": true, "expression": `new Promise(drawn =>
+		new PerformanceObserver(drawn).observe({type: "paint", buffered: true})).then(() => true)`})
+	return p
 }
 
 func (p *person) send(method string, with params) {

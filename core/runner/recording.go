@@ -36,18 +36,13 @@ func (r *Runner) StartRecording(request RecordRequest) (run Run, err error) {
 func (j *job) record(ctx context.Context, address, name string) error {
 	var latest atomic.Pointer[[]string]
 	changed := make(chan struct{}, 1)
-	// The recorder outlives ctx, so that Stop can still collect what was typed last.
-	listening, stopListening := context.WithCancel(context.WithoutCancel(ctx))
-	defer stopListening()
-	started := context.AfterFunc(ctx, stopListening)
-	recorder, err := record.Start(listening, j.stage.env, record.Options{URL: address, OnChange: func(labels []string) {
+	recorder, err := record.Start(ctx, j.stage.env, record.Options{URL: address, OnChange: func(labels []string) {
 		latest.Store(&labels)
 		select {
 		case changed <- struct{}{}:
 		default:
 		}
 	}})
-	started()
 	if err != nil {
 		return err
 	}
