@@ -47,7 +47,7 @@ func newDisplay(t *testing.T, home string) *display {
 func (d *display) environment(home string) []string {
 	return []string{
 		"DISPLAY=" + d.name, "HOME=" + home, "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8",
-		"DBUS_SESSION_BUS_ADDRESS=disabled:", "NO_AT_BRIDGE=1",
+		"DBUS_SESSION_BUS_ADDRESS=disabled:", "GSETTINGS_BACKEND=memory", "NO_AT_BRIDGE=1",
 	}
 }
 
