@@ -81,6 +81,7 @@ func (c *computer) open() *window {
 		return err
 	})
 	c.t.Cleanup(func() { _ = w.inspector.conn.CloseNow() })
+	expect(w, "drawn", "", true)
 	return w
 }
 

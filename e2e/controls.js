@@ -30,6 +30,7 @@
     value: (name) => find(name).value,
     dialogs: () => document.querySelectorAll("[role=dialog]").length,
     alerts: (text) => [...document.querySelectorAll("[role=alert]")].filter((a) => a.innerText.includes(text)).length,
+    drawn: () => document.querySelector("h1") !== null,
     text: () => tidy(document.body.innerText),
     steps: () => [...document.querySelectorAll(".step-label")].map((label) => label.innerText),
     pictured: (alt) => [...document.images].some((image) => image.alt === alt && image.naturalWidth > 0),
