@@ -321,8 +321,6 @@ func (w *watch) finish(ctx context.Context) error {
 	for _, d := range w.Downloads {
 		w.note("Downloaded %s.", dom.Quote(d.Name))
 	}
-	if w.env.owed == nil && w.owesSave() {
-		w.env.owed = w.turn
-	}
+	w.noteOwed()
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"errand/core/dom"
 	"errand/core/problem"
 	"errand/core/script"
 )
@@ -221,6 +222,11 @@ func checkStep(a *script.Automation, step script.Step) error {
 		return err
 	}
 	vague := func(t *script.Target) bool { return t == nil || t.Name == "" && t.Kind == "" }
+	for _, t := range []*script.Target{step.Target, step.To} {
+		if t != nil && t.Kind != "" && !slices.Contains(dom.Kinds(), t.Kind) {
+			return fmt.Errorf("%q is not a kind of element; the kinds are %s", t.Kind, strings.Join(dom.Kinds(), ", "))
+		}
+	}
 	switch {
 	case step.Params["index"] != nil:
 		return errors.New(`an "index" means nothing on another day; it needs a "target" such as {"kind": "button", "name": "Save"}`)

@@ -50,10 +50,14 @@ type Env struct {
 	replaying bool
 	// tolerated are the messages that the page also showed when the steps were made.
 	tolerated []string
-	// reserved names the secret whose value is still being typed.
+	// kept names the secrets that were made of typed passwords, and reserved the one still being typed.
+	kept     []string
 	reserved string
-	// owed is the earliest step whose delayed save has not been seen yet.
-	owed *turn
+	// recorded holds the signatures of the requests that the steps made then, and owed the last delayed save.
+	recorded map[string]bool
+	owed     *debt
+	// notice is the button of a recorded notice that was not there, in case it comes late.
+	notice *script.Target
 	// unwired is a document whose script was waited for in vain.
 	unwired *cdp.Document
 }
@@ -106,7 +110,7 @@ func (e *Env) Address() string { return e.Guard().Mask(e.Tab().State().URL) }
 // Use begins the replay of an automation, with values for some of its variables. Rest ends it.
 func (e *Env) Use(a *script.Automation, values map[string]string) {
 	e.values = script.Values{Variables: slices.Clone(a.Variables), Given: values}
-	e.tolerated, e.replaying = nil, true
+	e.tolerated, e.recorded, e.replaying = nil, map[string]bool{}, true
 	for _, v := range a.Variables {
 		if v.Secret && values[v.Name] != "" {
 			e.Guard().AddSecret(guard.Secret{Name: v.Name, Value: values[v.Name], Site: cmp.Or(v.Site, e.firstSite(a))})
@@ -115,6 +119,9 @@ func (e *Env) Use(a *script.Automation, values map[string]string) {
 	for _, step := range a.Steps {
 		if step.Effects != nil {
 			e.tolerated = append(e.tolerated, e.values.Resolve(step).Effects.Messages...)
+			for _, r := range step.Effects.Requests {
+				e.recorded[signature(r.Method, r.URL)] = true
+			}
 		}
 	}
 }
@@ -161,7 +168,7 @@ func (e *Env) Compile(name string, entries []*Entry) *script.Automation {
 			variables = append(variables, script.Variable{Name: secret.Name, Label: secret.Label, Secret: true, Site: secret.Site})
 		}
 	}
-	return script.Compile(e.Guard().Mask(name), steps, variables)
+	return e.renumberSecrets(script.Compile(e.Guard().Mask(name), steps, variables))
 }
 
 // currentTab returns the tab to work in. When that has closed, work goes on in the tab that opened it.

@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"net/http"
 	"slices"
 	"sort"
 	"strconv"
@@ -96,7 +97,7 @@ func stepsOf(entries []*Entry, all cdp.Activity) []script.Step {
 		windows[i] = window(all, entry.Start, end)
 		traces[i] = entry.trace(windows[i])
 	}
-	background := backgroundOf(entries, traces)
+	h := habitsOf(entries, traces)
 
 	var kept []doneStep
 	emptied := 0
@@ -108,7 +109,7 @@ func stepsOf(entries []*Entry, all cdp.Activity) []script.Step {
 		}
 		d := doneStep{entry, entry.Step, windows[i]}
 		if !entry.Completed {
-			d.step.Effects = entry.effects(windows[i], traces[i], background).MapText(script.Escape)
+			d.step.Effects = entry.effects(windows[i], traces[i], h).MapText(script.Escape)
 			if !isFill(d.step) {
 				d.step.Effects.Emptied = emptied
 			}
@@ -128,12 +129,26 @@ type doneStep struct {
 	activity cdp.Activity
 }
 
-// backgroundOf returns the requests that came again and again with no cause.
-func backgroundOf(entries []*Entry, traces [][]caused) map[string]bool {
+// habits are the requests, by signature, that a page makes by its own clock.
+type habits struct {
+	// polled came again and again with no cause.
+	polled map[string]bool
+	// timed came late more than once, so one that came at once may have been chance.
+	timed map[string]bool
+}
+
+func habitsOf(entries []*Entry, traces [][]caused) habits {
+	h := habits{polled: map[string]bool{}, timed: map[string]bool{}}
+	saves := map[string]int{}
 	uncaused, steps := map[string]int{}, map[string]map[int]bool{}
 	for i, traced := range traces {
 		for _, c := range traced {
-			if key := signature(c.Method, c.URL); c.after > 0 && !carries(c.Request, entries[i].Typed) && c.Kind == cdp.KindFetch {
+			key := signature(c.Method, c.URL)
+			if c.after > promptly && (c.Method == http.MethodPut || c.Method == http.MethodPatch) {
+				saves[key]++
+				h.timed[key] = saves[key] >= 2
+			}
+			if c.after > 0 && !carries(c.Request, entries[i].Typed) && c.Kind == cdp.KindFetch {
 				if steps[key] == nil {
 					steps[key] = map[int]bool{}
 				}
@@ -144,14 +159,14 @@ func backgroundOf(entries []*Entry, traces [][]caused) map[string]bool {
 			}
 		}
 	}
-	background := map[string]bool{}
 	for key, in := range steps {
-		background[key] = uncaused[key] >= 3 || len(in) >= 2 && uncaused[key] >= 2
+		h.polled[key] = uncaused[key] >= 3 || len(in) >= 2 && uncaused[key] >= 2
+		h.timed[key] = h.timed[key] || len(in) >= 2
 	}
-	return background
+	return h
 }
 
-func (entry *Entry) effects(a cdp.Activity, traced []caused, background map[string]bool) *script.Effects {
+func (entry *Entry) effects(a cdp.Activity, traced []caused, h habits) *script.Effects {
 	e := &script.Effects{Changes: entry.Changes, Value: entry.Value, Messages: entry.Messages}
 	var opened []*cdp.Tab
 	for _, event := range a.Tabs {
@@ -189,12 +204,15 @@ func (entry *Entry) effects(a cdp.Activity, traced []caused, background map[stri
 		r := script.Request{Method: c.Method, URL: dom.Place(c.URL), AfterMS: int(c.after.Milliseconds()), Refused: refused(c.Request)}
 		write, own := isWrite(c.Method), dom.SameSite(c.URL, c.PageURL)
 		// An address that is polled can still take a real order, when the order is unlike the polls.
-		polled := background[signature(c.Method, c.URL)] && !(write && c.after == 0 && !repeats(c.Request, a.Requests) && c.Body != "")
+		polled := h.polled[signature(c.Method, c.URL)] && !(write && c.after == 0 && !repeats(c.Request, a.Requests) && c.Body != "")
 		switch {
 		case c.Kind == cdp.KindDocument && !write && !r.Refused, polled, c.after > latestWrite, !write && c.after > latestRead:
 			continue
 		case write && !own && (ownWrite || c.after > 0 && !carries(c.Request, entry.Typed)), !write && answerTime(c.Request).IsZero():
 			continue
+		}
+		if h.timed[signature(c.Method, c.URL)] {
+			r.AfterMS = max(r.AfterMS, 1)
 		}
 		if answer := answerTime(c.Request); answer.After(lastAnswer) && answer.Before(entry.MessageAt) {
 			lastAnswer = answer

@@ -85,7 +85,9 @@ func refusal(r cdp.Request) *problem.Problem {
 }
 
 func unreachable(address, failure string) *problem.Problem {
-	return problem.New("unreachable", "The browser could not reach "+dom.Host(address)+".",
+	_, host, _ := strings.Cut(dom.Place(address), "//")
+	host, _, _ = strings.Cut(host, "/")
+	return problem.New("unreachable", "The browser could not reach "+host+".",
 		"Check the address and the connection, then try again.").Because(fmt.Errorf("%s: %s", dom.Place(address), failure))
 }
 

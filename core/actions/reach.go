@@ -104,7 +104,7 @@ func (s *seeker) retry(ctx context.Context, attempt func() error) error {
 		if s.live && obstacle.Reason == dom.Gone {
 			return obstacleProblem(s.target, obstacle)
 		}
-		if err := s.clear(ctx, obstacle); err != nil && !errors.Is(err, cdp.ErrGone) && !errors.As(err, new(*dom.Obstacle)) {
+		if err := unlessObstacle(s.clear(ctx, obstacle)); err != nil {
 			return err
 		}
 		if time.Now().After(s.deadline) && (!s.Tab.State().Navigating || time.Since(s.began) > s.env.patience()) {
@@ -117,6 +117,14 @@ func (s *seeker) retry(ctx context.Context, attempt func() error) error {
 			return err
 		}
 	}
+}
+
+// unlessObstacle passes over what only means "not now".
+func unlessObstacle(err error) error {
+	if errors.As(err, new(*dom.Obstacle)) {
+		return nil
+	}
+	return unlessGone(err)
 }
 
 // whileMoving waits out an animation in the middle of a gesture, where no other obstacle can be cleared.
@@ -150,7 +158,9 @@ func (s *seeker) giveUp(ctx context.Context, obstacle *dom.Obstacle) error {
 }
 
 func (t *turn) search(target *script.Target) dom.Search {
-	return dom.Search{Target: target, Cookies: t.step.Part == script.PartCookies, OtherValues: t.env.values.AnyDiffer()}
+	p := t.previous
+	afterClick := p != nil && p.step.Action == script.Click && !p.Dropped && p.step.Target.Kind != dom.KindTextbox
+	return dom.Search{Target: target, AfterClick: afterClick, Cookies: t.step.Part == script.PartCookies, OtherValues: t.env.values.AnyDiffer()}
 }
 
 // find returns an exact match at once, and any other only when nothing better can still turn up.
@@ -169,7 +179,7 @@ func (s *seeker) find(ctx context.Context) (*dom.Element, error) {
 	if steady := time.Since(s.nearSince) > min(steadyAfter, s.env.options.StepTimeout/2); !steady && (!match.Settled || s.loading()) {
 		return nil, &dom.Obstacle{Reason: dom.Moving}
 	}
-	if now := (&script.Target{Kind: match.Kind, Name: match.Name}); s.target.Kind != "" && now.Kind != s.target.Kind || !dom.SameWording(now.Name, s.target.Name) {
+	if now := (&script.Target{Kind: match.Kind, Name: match.Name}); s.target.Kind != "" && now.Kind != s.target.Kind || s.target.Name != "" && !dom.SameWording(now.Name, s.target.Name) {
 		s.note("Used %s, which was %s.", dom.Describe(now), dom.Describe(&script.Target{Kind: s.target.Kind, Name: s.target.Name}))
 	}
 	return &match.Element, nil
@@ -216,7 +226,11 @@ func (s *seeker) clear(ctx context.Context, o *dom.Obstacle) error {
 	case s.step.Part == script.PartCookies && (absent && !s.loading() || time.Now().After(s.deadline)):
 		s.note("The cookie notice was not there.")
 		return errNotNeeded
-	case s.step.Action == script.Hover && (o.Settled && !s.loading() || time.Now().After(s.deadline)):
+	case s.step.Part == script.PartNotice && (absent && o.Reason == dom.Missing && !s.loading() || time.Now().After(s.deadline)):
+		s.note("The notice was not there.")
+		s.env.notice = s.target
+		return errNotNeeded
+	case s.step.Action == script.Hover && (o.Settled && !s.loading() && time.Since(s.began) > steadyAfter || time.Now().After(s.deadline)):
 		s.note("There was nothing to point at.")
 		return errNotNeeded
 	case s.live || s.step.Part == script.PartCookies:
@@ -224,7 +238,7 @@ func (s *seeker) clear(ctx context.Context, o *dom.Obstacle) error {
 	}
 	if (o.Reason == dom.Covered || absent) && s.dismissed < 3 && time.Since(s.askedAt) > 300*time.Millisecond {
 		s.askedAt = time.Now()
-		if err := s.dismissCookies(ctx); err != nil {
+		if err := s.dismissNotice(ctx); err != nil {
 			return err
 		}
 	}
@@ -242,10 +256,16 @@ func (s *seeker) clear(ctx context.Context, o *dom.Obstacle) error {
 	return nil
 }
 
-func (s *seeker) dismissCookies(ctx context.Context) error {
+func (s *seeker) dismissNotice(ctx context.Context) error {
 	button, err := dom.CookieAnswer(ctx, s.Tab)
+	if button == nil && err == nil && s.env.notice != nil {
+		var late *dom.Match
+		if late, err = dom.Find(ctx, s.Tab, dom.Search{Target: s.env.notice}); err == nil {
+			button = &late.Element
+		}
+	}
 	if err != nil || button == nil {
-		return err
+		return unlessObstacle(err)
 	}
 	at, err := s.aim(ctx, button, nil)
 	if err != nil {
@@ -258,7 +278,7 @@ func (s *seeker) dismissCookies(ctx context.Context) error {
 		return err
 	}
 	s.dismissed++
-	s.note("Answered a cookie notice with %s.", dom.Quote(button.Name))
+	s.note("Answered a notice with %s.", dom.Quote(button.Name))
 	s.deadline = time.Now().Add(s.env.options.StepTimeout)
 	s.progress(0)
 	_, err = dom.After(ctx, button.Document)
@@ -295,7 +315,7 @@ func (e *Env) Present(ctx context.Context, step script.Step) (present, settled b
 	}
 	match, err := dom.Find(ctx, t.Tab, t.search(t.step.Target))
 	if obstacle, ok := errors.AsType[*dom.Obstacle](err); ok {
-		return obstacle.Reason == dom.Ambiguous || obstacle.Reason == dom.Hidden, obstacle.Settled && !t.seeker(nil, 0).loading(), nil
+		return obstacle.Reason == dom.Ambiguous, obstacle.Settled && !t.seeker(nil, 0).loading(), nil
 	}
 	if err != nil {
 		return false, false, explain(ctx, err)

@@ -171,6 +171,9 @@ func (t *turn) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if err := t.awaitSave(ctx); err != nil {
+		return err
+	}
 	if err := b.run(ctx, t); err != nil || t.Acted.IsZero() {
 		return err
 	}
@@ -192,10 +195,13 @@ func (t *turn) begin(ctx context.Context, doc *cdp.Document, el *dom.Element, in
 		if err := p.hear(before.Messages); err != nil && !t.live {
 			return err
 		}
+	} else if t.Document == nil && (p == nil || p.Document != doc) {
+		// What a page showed before it was touched is a standing notice, wherever else it turns up.
+		t.env.tolerated = append(t.env.tolerated, before.Standing...)
 	}
 	t.Emptied = max(t.Emptied, len(before.Emptied))
 	if t.want != nil && t.Emptied > t.want.Emptied {
-		return problem.New(CodeNotFound, "The page undid what Errand had entered in "+dom.Quote(before.Emptied[0])+", so Errand did not go on.",
+		return problem.New(CodeNotFound, "The page changed what Errand had entered in "+dom.Quote(before.Emptied[0])+", so Errand did not go on.",
 			"Fill it in yourself, then continue.")
 	}
 	t.Document, t.Start = doc, time.Now()

@@ -253,6 +253,9 @@ func laidOut(text, value string, rewrites bool) bool {
 	if !rewrites {
 		return false
 	}
+	if i := strings.LastIndexAny(text, ",;"); i >= 0 && text[i+1:] == value && !strings.ContainsAny(text[max(i-1, 0):], "0123456789") {
+		return true // The rest became tags.
+	}
 	if !strings.Contains(text, ".") {
 		mask += "."
 	}

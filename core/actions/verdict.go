@@ -25,8 +25,6 @@ const (
 	lastLookUnknown = 600 * time.Millisecond
 	// redrawLimit is how long a button that redrew the page at once gets to do so again.
 	redrawLimit = 1500 * time.Millisecond
-	// saveWithin is the longest recorded delay of a request that counts as the page saving by itself.
-	saveWithinMS = 2500
 )
 
 // look reads the document that the step acted on or, once that has gone, what took its place.
@@ -194,25 +192,5 @@ func (w *watch) endingPending() *pending {
 	case elsewhere && (w.strayed() && (!w.env.values.AnyDiffer() || w.wantsWrite()) || w.wantsWrite() && !w.newPage() || w.wantsWrite() && dom.Message{Text: want.Heading}.Confirms()):
 		return &pending{unconfirmed("The step led to " + dom.Quote(page.Heading) + ", where it led to " + dom.Quote(want.Heading) + " before."), min(timeout, redrawLimit)}
 	}
-	since := w.Start
-	if w.env.owed != nil {
-		since = w.env.owed.Start
-	}
-	writes := slices.DeleteFunc(w.env.group.Since(since).Requests, func(r cdp.Request) bool { return !isWrite(r.Method) || isNoise(r) })
-	if w.env.owed != nil && !slices.ContainsFunc(writes, func(r cdp.Request) bool { return answered(r) && !refused(r) }) {
-		return &pending{unconfirmed("The page did not save by itself, as it did before."), timeout}
-	}
-	// Closing the tab would cut off a save that is still on its way.
-	if slices.ContainsFunc(writes, func(r cdp.Request) bool { return !answered(r) && time.Since(r.At) < readLimit && !repeats(r, writes) }) && w.idle < timeout {
-		return &pending{limit: w.env.patience()}
-	}
-	return nil
-}
-
-// owesSave reports whether the page saved by itself soon after this step when it was made, and has not yet now.
-func (w *watch) owesSave() bool {
-	return w.want != nil && w.want.Navigates == "" && w.step.Part == "" && w.step.Target != nil && !w.wrote() &&
-		slices.ContainsFunc(w.want.Requests, func(r script.Request) bool {
-			return isWrite(r.Method) && !r.Refused && r.AfterMS <= saveWithinMS && w.step.Target.Page != nil && dom.SameSite(r.URL, w.step.Target.Page.URL)
-		})
+	return w.savePending()
 }

@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -22,6 +24,9 @@ const (
 
 var errProfileInUse = problem.New("profile_in_use", "Errand's browser profile is already open in another window or command.",
 	"Close that browser window or let the other run finish, then try again.")
+
+// secretVariable matches what Errand reads from its environment and the browser has no use for.
+var secretVariable = regexp.MustCompile(`^(ERRAND_SECRET_.*|(OPENAI|ANTHROPIC|GEMINI|OLLAMA)_API_KEY)=`)
 
 // LaunchOptions say which browser to start, and on which profile.
 type LaunchOptions struct {
@@ -111,6 +116,7 @@ func startProcess(path string, args []string) (*process, chromedp.Transport, err
 	}
 	transport := chromedp.NewPipeConn(ourIn, ourOut)
 	p := &process{cmd: exec.Command(path, args...), exited: make(chan struct{})}
+	p.cmd.Env = slices.DeleteFunc(os.Environ(), secretVariable.MatchString)
 	p.cmd.Stdout, p.cmd.Stderr = &p.output, &p.output
 	p.cmd.WaitDelay = 200 * time.Millisecond // Chrome's crash reporter keeps the output open.
 	handOver(p.cmd, theirIn, theirOut)

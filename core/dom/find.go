@@ -59,6 +59,8 @@ type Search struct {
 	Cookies bool
 	// OtherValues says that variables differ from the recording, and so may addresses and headings.
 	OtherValues bool
+	// AfterClick says that the step before clicked something other than a field, so the page put the focus where it is.
+	AfterClick bool
 }
 
 type query struct {
@@ -67,6 +69,7 @@ type query struct {
 	Names    []string `json:"names"`
 	Synonyms []string `json:"synonyms,omitempty"`
 	Needles  []string `json:"needles"`
+	Cells    bool     `json:"cells"`
 	Tag      string   `json:"tag"`
 	Marks    []string `json:"marks"`
 	Classes  []string `json:"classes"`
@@ -77,7 +80,7 @@ func queryFor(t *script.Target) query {
 		return append([]string{}, slices.DeleteFunc(texts, func(text string) bool { return text == "" })...)
 	}
 	q := query{
-		Kinds: kindsFor(t.Kind), Kind: t.Kind, Tag: t.Hints.Tag, Names: []string{}, Needles: []string{},
+		Kinds: kindsFor(t.Kind), Kind: t.Kind, Cells: t.AnyName, Tag: t.Hints.Tag, Names: []string{}, Needles: []string{},
 		Marks: listOf(t.Hints.ID, t.Hints.Field, t.Hints.TestID), Classes: listOf(slices.Clone(t.Hints.Classes)...),
 	}
 	if t.Name != "" {
@@ -96,7 +99,7 @@ func queryFor(t *script.Target) query {
 			if l.Begins != "" {
 				needle = l.Begins
 			} else if !l.Exact && skeleton(needle) != fold(needle) {
-				needle, _, _ = strings.Cut(strings.NewReplacer(countMark, dateMark).Replace(skeleton(needle)), dateMark)
+				needle = lasting(needle)
 			}
 			q.Needles = append(q.Needles, strings.TrimFunc(needle, func(r rune) bool { return !isWordRune(r) }))
 		}
@@ -170,7 +173,7 @@ func findIn(ctx context.Context, docs []*cdp.Document, search Search) (*Match, e
 			if wrong != nil && facts.WithPassword {
 				continue
 			}
-			if c := judge(t, search.Cookies, Element{doc, sighting.Page, facts}, known); facts.Hidden {
+			if c := judge(search, Element{doc, sighting.Page, facts}, known); facts.Hidden {
 				hidden = append(hidden, c)
 			} else {
 				shown = append(shown, c)

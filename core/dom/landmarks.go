@@ -82,6 +82,8 @@ func (f *Facts) holds(l script.Landmark, nearby []string) grade {
 			return exact
 		}
 		return other
+	case script.RoleStage:
+		return f.holdsStage(l)
 	case script.RoleTitle:
 		return f.holdsTitle(l)
 	}
@@ -114,6 +116,9 @@ func (f *Facts) gradeSpot(l script.Landmark, s spot) grade {
 		return tolerant
 	}
 	parts := strings.FieldsFunc(s.Text, func(r rune) bool { return strings.ContainsRune("·•|", r) })
+	if _, value, labelled := strings.Cut(s.Text, ": "); labelled && !l.Leads {
+		parts = append(parts, value)
+	}
 	if len(parts) > 1 && slices.ContainsFunc(parts, func(part string) bool { return fold(part) == fold(l.Text) }) {
 		return tolerant
 	}
@@ -136,6 +141,51 @@ func (f *Facts) playsSamePart(l script.Landmark, s spot, nearby []string) bool {
 		return true
 	}
 	return s.Strong && !ring[lead].Strong && ring[lead].Shape != s.Shape || len(nearby) > 0 && f.sharesNearby(nearby) == len(nearby)
+}
+
+// stage returns the nearest heading above the element.
+func (f *Facts) stage() (string, bool) {
+	for _, ring := range f.Rings {
+		for _, p := range slices.Backward(ring) {
+			if p.Heading && p.Before && p.Shape != "label" {
+				return p.Text, true
+			}
+		}
+	}
+	return "", false
+}
+
+// isAbout says whether the element's pane or page names a subject. The list that it was chosen from, which
+// names it in any case, lies further out.
+func (e *Element) isAbout(l script.Landmark) grade {
+	stage, _ := e.stage()
+	texts := []string{stage, e.Page.Heading}
+	for _, s := range e.spots(1) {
+		if s.Heading || l.Crowded {
+			texts = append(texts, s.Text)
+		}
+	}
+	if e.Dialog != nil {
+		texts = append(texts, e.Dialog.Title, e.Dialog.Question)
+	}
+	subject := " " + strings.Join(wordsOf(cmp.Or(l.Begins, lasting(l.Text))), " ") + " "
+	if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(" "+strings.Join(wordsOf(text), " ")+" ", subject) }) {
+		return exact
+	}
+	return other
+}
+
+// holdsStage lets a heading be reworded, or be joined by others, but not be replaced or gain a price.
+func (f *Facts) holdsStage(l script.Landmark) grade {
+	stage, ok := f.stage()
+	stillThere := slices.ContainsFunc(f.spots(len(f.Rings)), func(s spot) bool { return s.Heading && SameWording(l.Text, s.Text) })
+	switch {
+	case SameWording(l.Text, stage):
+		return exact
+	case !amountPattern.MatchString(stage) && (!ok || stillThere || Similar(l.Text, stage)):
+		return tolerant
+	}
+	return other
 }
 
 // holdsTitle lets a title vanish or be reworded, but not turn into the title of something else.
@@ -181,7 +231,7 @@ func rowLandmarks(f *Facts, rivals []*Facts) (marks []script.Landmark) {
 	ownLabel := func(s spot) bool { return fold(s.Text) == fold(f.Name) }
 	words := wordsOf(f.Name)
 	namesItself := slices.Contains([]string{KindLink, KindText, KindOption, KindArea, "treeitem", "tab", "menuitem"}, f.Kind) &&
-		len(words) > 0 && !verbs[words[0]]
+		len(words) > 0 && !verbs[words[0]] && !passing(Piece{Text: f.Name})
 	switch {
 	case len(rivals) > 0:
 		if row = slices.DeleteFunc(row, ownLabel); f.ItemRings == 0 || slices.ContainsFunc(row, func(s spot) bool { return tellsApart(f.landmark(s, ""), rivals) }) {

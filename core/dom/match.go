@@ -18,6 +18,11 @@ var (
 	fields    = []string{KindTextbox, KindSelect, KindCheckbox, KindRadio, KindSlider, KindFile}
 )
 
+// Kinds lists every kind that a target may name.
+func Kinds() []string {
+	return slices.Concat(commands, fields, []string{KindOption, "treeitem", KindCell, KindText, KindImage, KindCanvas, KindArea, KindZone})
+}
+
 // kindsFor lists the kinds of element that can stand in for one of this kind.
 func kindsFor(kind string) []string {
 	switch {
@@ -78,6 +83,9 @@ func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.Is
 
 func gradeName(t *script.Target, c *Facts, known map[string]bool) grade {
 	name := c.label()
+	if t.AnyName && t.Kind == c.Kind && strict(name) != strict(t.Name) {
+		return tolerant
+	}
 	if t.Name == "" || name == "" {
 		return gradeNameless(t, c)
 	}
@@ -101,10 +109,18 @@ func gradeName(t *script.Target, c *Facts, known map[string]bool) grade {
 		return other
 	case slices.ContainsFunc(t.Aliases, isName), slices.ContainsFunc(c.Aliases, wasName), isName(t.Shown):
 		return near
-	case isLabel(t, c) && reworded(t.Name, name, known):
+	case isLabel(t, c) && reworded(t.Name, name, known), t.Kind == KindTextbox && fold(firstSentence(t.Name)) == fold(firstSentence(name)):
 		return near
 	}
 	return other
+}
+
+// firstSentence cuts off the advice that follows some labels, such as "Press F1 for help".
+func firstSentence(text string) string {
+	if first, _, more := strings.Cut(text, ". "); more && len(wordsOf(first)) > 1 && !numbered[wordsOf(first)[len(wordsOf(first))-1]] {
+		return first
+	}
+	return text
 }
 
 // isLabel tells a designer's words, which get reworded, from data such as a person or a file, which do not.
@@ -131,7 +147,7 @@ func gradeNameless(t *script.Target, c *Facts) grade {
 	sameIcon := t.Hints.Icon != "" && t.Hints.Icon == c.Hints.Icon
 	recognised := sameIcon || marked(t, c) || styledAlike(t, c)
 	switch {
-	case t.Hints.Icon != "" && c.Hints.Icon != "" && !sameIcon:
+	case t.Hints.Icon != "" && c.Hints.Icon != "" && !sameIcon, isField && t.Hints.Tag == c.Hints.Tag && t.Hints.Type != c.Hints.Type && !marked(t, c) && !(t.Hints.Focused && c.Hints.Focused):
 		return other
 	case t.Name == "" && c.Name == "" && (recognised || t.Hints.Tag == "" || len(t.Within) > 0 && isField):
 		return exact
@@ -153,7 +169,8 @@ type candidate struct {
 	named bool
 }
 
-func judge(t *script.Target, cookies bool, e Element, known map[string]bool) candidate {
+func judge(search Search, e Element, known map[string]bool) candidate {
+	t, cookies := search.Target, search.Cookies
 	c := candidate{Element: e, grade: other}
 	f := &c.Facts
 	wasPassword := t.Hints.Type == "password"
@@ -174,7 +191,14 @@ func judge(t *script.Target, cookies bool, e Element, known map[string]bool) can
 		g = max(g, tolerant)
 	}
 	for _, l := range t.Within {
-		g = max(g, f.holds(l, t.Hints.Nearby))
+		if l.Role == script.RoleSubject {
+			g = max(g, e.isAbout(l))
+		} else {
+			g = max(g, f.holds(l, t.Hints.Nearby))
+		}
+	}
+	if t.Name == "" && t.Hints.Focused && f.Hints.Focused && search.AfterClick {
+		g = min(g, near) // A nameless box that opens with the focus in it, as a list's search does.
 	}
 	c.grade = g
 	return c
@@ -209,7 +233,7 @@ func choose(t *script.Target, all []candidate) (chosen *candidate, tied []candid
 	}
 	for _, c := range all {
 		// Where other rows still say "Delete", this row's "Delete draft" is no rewording.
-		if c.grade == best && !(best == near && stillNamed && fold(c.label()) != fold(t.Name)) {
+		if (c.grade == best || t.Of != 0 && c.grade <= tolerant && c.Kind == t.Kind) && !(best == near && stillNamed && fold(c.label()) != fold(t.Name)) {
 			tied = append(tied, c)
 		}
 	}
@@ -224,6 +248,8 @@ func choose(t *script.Target, all []candidate) (chosen *candidate, tied []candid
 		return &tied[max(0, slices.IndexFunc(tied, func(c candidate) bool { return marked(t, &c.Facts) }))], nil
 	case best == near:
 		return nil, tied
+	case t.Kind == KindLink && t.Hints.Href != "" && len(t.Within) == 0:
+		return only(tied, func(c candidate) bool { return c.Hints.Href == t.Hints.Href }), tied
 	}
 	// A namesake has turned up. The rest of the recorded row may still say which is meant.
 	if nearby := t.Hints.Nearby; len(nearby) > 0 {

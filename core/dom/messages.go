@@ -3,6 +3,7 @@ package dom
 import (
 	"context"
 	"regexp"
+	"strings"
 
 	"errand/core/cdp"
 )
@@ -13,7 +14,7 @@ type Message struct {
 	Marked  bool   `json:"marked"`
 	Alert   bool   `json:"alert"`
 	Flagged bool   `json:"flagged"`
-	Red     bool   `json:"red"`
+	Colour  string `json:"colour"`
 }
 
 var (
@@ -26,21 +27,26 @@ var (
 // IsError reports whether the message says that something went wrong.
 func (m Message) IsError() bool {
 	text := noErrors.ReplaceAllString(strict(m.Text), "")
+	red := m.Colour == "red"
 	switch {
-	case !hasLetters(text):
+	case !hasLetters(text), m.Colour == "green" && !plainlyWrong.MatchString(text):
 		return false
 	case plainlyWrong.MatchString(text):
 		return true
 	case soundsWrong.MatchString(text):
-		return m.Marked && (m.Alert || m.Flagged || !soundsRight.MatchString(text) || notDone.MatchString(text)) || m.Red
+		return m.Marked && (m.Alert || m.Flagged || !soundsRight.MatchString(text) || notDone.MatchString(text)) || red
 	}
-	return (m.Flagged || m.Marked && m.Red) && !soundsRight.MatchString(text)
+	// In any language, a red sentence is bad news. A red price or word is only red.
+	sentence := len(wordsOf(text)) >= 3 && !amountPattern.MatchString(text) || strings.HasSuffix(text, "。")
+	return (m.Flagged || red && (m.Marked || sentence)) && !soundsRight.MatchString(text)
 }
 
 var notDone = regexp.MustCompile(`\b(not|already) (been )?\w+(ed|nt)\b`)
 
 // Confirms reports whether the message says that something worked.
-func (m Message) Confirms() bool { return !m.IsError() && soundsRight.MatchString(strict(m.Text)) }
+func (m Message) Confirms() bool {
+	return !m.IsError() && (m.Colour == "green" || soundsRight.MatchString(strict(m.Text)))
+}
 
 // Intent is what an action means for the fields that were filled before it.
 type Intent string
@@ -56,8 +62,9 @@ const (
 type Beginning struct {
 	// Emptied names the just-filled fields that have lost their value.
 	Emptied []string `json:"emptied"`
-	// Messages appeared since the action before.
+	// Messages appeared since the action before. Standing are all that the page marks as messages.
 	Messages []Message `json:"messages"`
+	Standing []string  `json:"standing"`
 }
 
 // Begin tells the page script that an action on an element (or, with id 0, on none) is about to happen.

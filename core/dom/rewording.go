@@ -11,7 +11,9 @@ import (
 
 var (
 	// filler changes nothing wherever it is added.
-	filler = setOf("a an the my your their our this these selected now please here changes enter type choose select")
+	filler = setOf("a an the my your their our this these selected now please here")
+	// asking words turn a label into a request, as in "Enter email"; "changes" is what any Save saves.
+	asking = setOf("enter type choose select changes")
 	// turning changes what a control does, or whose field it is.
 	turning = setOf(`all every everyone everything others other rest not no don't never without except only and or then as to for from
 		later again another new next previous last first middle old current confirm repeat second alternative additional backup
@@ -65,7 +67,7 @@ func reworded(was, now string, known map[string]bool) bool {
 	for _, word := range long {
 		if len(rest) > 0 && word == rest[0] {
 			rest = rest[1:]
-		} else if !filler[word] {
+		} else if !filler[word] && !asking[word] {
 			added = append(added, word)
 		}
 	}

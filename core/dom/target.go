@@ -32,6 +32,7 @@ func (p *Portrait) Target(frames []script.Frame) *script.Target {
 	if t.Shown == f.Name {
 		t.Shown = ""
 	}
+	t.Hints.Heading, _ = f.stage()
 	t.Hints.State, t.Hints.Guessed = f.State, f.Guessed
 	t.Hints.Listed = t.Hints.Listed || f.ItemRings > 0
 
@@ -39,7 +40,9 @@ func (p *Portrait) Target(frames []script.Frame) *script.Target {
 	marks := calendarLandmarks(f)
 	if marks == nil {
 		marks = rowLandmarks(f, rivals)
-		if f.Column != "" && (f.Kind == KindCell || f.Kind == KindTextbox && f.Name == "") {
+		isValue := f.Kind == KindCell || f.Kind == KindText && passing(Piece{Text: f.Name})
+		t.AnyName = isValue && f.Column != "" && len(marks) > 0 && passing(Piece{Text: f.Name})
+		if f.Column != "" && (isValue || f.Kind == KindTextbox && f.Name == "") {
 			marks = append(marks, script.Landmark{Text: f.Column, Role: script.RoleColumn})
 		}
 		marks = append(marks, framing(f)...)
@@ -66,24 +69,31 @@ func (p *Portrait) rivals(t *script.Target) (rivals []*Facts) {
 		c := &p.Candidates[i]
 		switch {
 		case c.ID == f.ID || c.Hidden || (c.Dialog == nil) != (f.Dialog == nil) || c.Cookies != f.Cookies:
-		case c.Kind == f.Kind && SameWording(c.label(), t.Name) && (t.Name != "" || c.Hints.Icon == f.Hints.Icon):
-			t.Exact = t.Exact || strict(c.label()) != strict(t.Name)
+		case c.Kind == f.Kind && SameWording(c.label(), t.Name) && (t.Name != "" || gradeNameless(t, c) != other):
+			t.Exact = t.Exact || !sameButForCount(c.label(), t.Name)
 			rivals = append(rivals, c)
 		case c.signature() != f.signature() && len(t.Besides) < mostBesides && !slices.Contains(t.Besides, c.signature()):
 			// Only what could later pass for the target is worth keeping.
-			if gradeName(t, c, nil) != other || reworded(t.Name, c.label(), nil) {
+			if !t.AnyName && gradeName(t, c, nil) != other || reworded(t.Name, c.label(), nil) {
 				t.Besides = append(t.Besides, c.signature())
 			}
 		}
 	}
-	return slices.DeleteFunc(rivals, func(c *Facts) bool { return strict(c.label()) != strict(t.Name) })
+	return slices.DeleteFunc(rivals, func(c *Facts) bool { return t.Exact && strict(c.label()) != strict(t.Name) })
 }
 
-// framing returns what the dialog around an element says: the same OK answers very different questions.
+// assent is what a button says when only its surroundings tell what it does.
+var assent = setOf("next continue proceed ok okay yes accept agree confirm weiter suivant siguiente avanti volgende")
+
+// framing returns what the dialog or heading around an element says: the same OK answers very different questions.
 func framing(f *Facts) []script.Landmark {
 	switch {
-	case f.Dialog == nil || f.Cookies:
+	case f.Cookies:
 		return nil
+	case f.Dialog == nil:
+		if stage, ok := f.stage(); ok && f.Kind == KindButton && assent[fold(f.Name)] && f.ItemRings == 0 {
+			return []script.Landmark{{Text: stage, Role: script.RoleStage}}
+		}
 	case f.Dialog.Question != "" && f.Kind != KindText && f.Kind != KindArea:
 		return []script.Landmark{{Text: f.Dialog.Question, Role: script.RoleQuestion}}
 	case f.Dialog.Title != "":

@@ -57,7 +57,7 @@ func whereabouts(t *script.Target) string {
 		switch l.Role {
 		case "":
 			return " for " + Quote(l.Text)
-		case script.RoleSection, script.RoleTitle:
+		case script.RoleSection, script.RoleTitle, script.RoleStage, script.RoleSubject:
 			return " under " + Quote(l.Text)
 		}
 	}
@@ -81,6 +81,10 @@ func sawInstead(t *script.Target, all []candidate) string {
 		switch spots := c.spots(c.rowRings()); {
 		case c.named && c.Dialog != nil && c.Dialog.Question != "":
 			return "it answers another question, " + Quote(c.Dialog.Question)
+		case c.named && len(t.Within) > 0 && t.Within[0].Role != "" && t.Within[0].Role != script.RoleColumn && len(spots) > 0:
+			if stage, ok := c.stage(); ok {
+				rows = append(rows, Quote(stage))
+			}
 		case c.named && len(spots) > 0:
 			rows = append(rows, Quote(spots[max(0, slices.IndexFunc(spots, func(s spot) bool { return !passing(s.Piece) }))].Text))
 		case c.Name != "" && c.Kind == t.Kind && marked(t, &c.Facts):

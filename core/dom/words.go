@@ -106,6 +106,15 @@ func skeleton(text string) string {
 	return strings.Join(words, " ")
 }
 
+// lasting returns the start of a text, up to its first count or date.
+func lasting(text string) string {
+	start, _, _ := strings.Cut(strings.ReplaceAll(skeleton(text), countMark, dateMark), dateMark)
+	if !strings.ContainsFunc(start, isWordRune) {
+		return text
+	}
+	return start
+}
+
 func singular(word string) string {
 	word = strings.TrimRight(word, ".,?!:;")
 	if stem, ok := strings.CutSuffix(word, "ies"); ok {
@@ -122,6 +131,13 @@ func SameWording(a, b string) bool {
 	}
 	bare := func(text string) string { return strings.TrimSuffix(skeleton(text), " ("+countMark+")") }
 	return bare(a) == bare(b) && strings.ContainsFunc(bare(a), unicode.IsLetter)
+}
+
+// sameButForCount reports whether two names are equal, or are once one of them has lost the count in its brackets.
+func sameButForCount(a, b string) bool {
+	a, b = strict(a), strict(b)
+	bare := func(text string) string { return strings.TrimSpace(bracketedCount.ReplaceAllString(text, "")) }
+	return a == b || bare(a) == b || bare(b) == a
 }
 
 func wordsOf(text string) []string {

@@ -48,6 +48,7 @@ func (r *Recorder) causedByPage(n cdp.Navigation) bool {
 		return true
 	}
 	if n.Traversal && n.At.Sub(r.traversedAt).Abs() < navigationLimit/2 {
+		r.traversedAt = time.Time{}
 		return true
 	}
 	return slices.ContainsFunc(r.gestures, func(g *gesture) bool {

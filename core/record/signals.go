@@ -108,7 +108,7 @@ func (r *Recorder) handle(raw cdp.Signal) {
 		r.press(s)
 	case "release", "typing":
 		if here {
-			last.Acted = s.At
+			last.Acted, last.Emptied = s.At, max(last.Emptied, s.Emptied)
 		}
 	case "double":
 		r.double(s)

@@ -128,7 +128,11 @@ func Run(ctx context.Context, env *actions.Env, a *script.Automation, options Op
 			r.Status, r.Note = Skipped, "Already signed in."
 		default:
 			var result actions.Result
-			result, err = env.Do(ctx, step)
+			if step.Part == script.PartPaging {
+				result, err = turnPage(ctx, env, a.Steps, i)
+			} else {
+				result, err = env.Do(ctx, step)
+			}
 			if r.Note = result.Note; result.Skipped {
 				r.Status = Skipped
 			}

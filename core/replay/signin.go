@@ -9,9 +9,13 @@ import (
 	"errand/core/script"
 )
 
+func interrupts(s script.Step) bool {
+	return s.Part == script.PartCookies || s.Part == script.PartNotice
+}
+
 // inSignIn reports whether a step lies within a sign-in, which a cookie notice may interrupt.
 func inSignIn(steps []script.Step, i int) bool {
-	for i >= 0 && steps[i].Part == script.PartCookies {
+	for i >= 0 && interrupts(steps[i]) {
 		i--
 	}
 	return i >= 0 && steps[i].Part == script.PartSignIn
@@ -24,7 +28,7 @@ func inSignIn(steps []script.Step, i int) bool {
 // next step needs, unless that step opens a page of its own and will find out for itself.
 func passSignIn(ctx context.Context, env *actions.Env, steps []script.Step, first int) (int, error) {
 	end := first + 1
-	for end < len(steps) && steps[end].Part != "" {
+	for end < len(steps) && (steps[end].Part == script.PartSignIn || interrupts(steps[end])) {
 		end++
 	}
 	next := slices.IndexFunc(steps[end:], func(s script.Step) bool {
@@ -56,10 +60,8 @@ func passSignIn(ctx context.Context, env *actions.Env, steps []script.Step, firs
 		if time.Now().After(deadline) {
 			return first, nil
 		}
-		select {
-		case <-ctx.Done():
-			return first, ctx.Err()
-		case <-time.After(30 * time.Millisecond):
+		if err := breathe(ctx); err != nil {
+			return first, err
 		}
 	}
 }

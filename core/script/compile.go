@@ -15,8 +15,13 @@ import (
 func Compile(name string, steps []Step, known []Variable) *Automation {
 	c := compiler{variables: slices.Clone(known)}
 	a := &Automation{Version: Version, Name: name, Variables: []Variable{}}
+	steps = slices.Clone(steps)
+	markNotices(steps)
+	markSignIn(&Automation{Steps: steps, Variables: known})
+	markPaging(steps)
 	for _, step := range steps {
 		step = c.compile(step.MapText(func(text string) string { return text }))
+		c.addSubject(step.Target, a.Steps)
 		a.Steps = append(a.Steps, step)
 		uses := step.Uses()
 		for _, v := range c.variables {
@@ -25,7 +30,6 @@ func Compile(name string, steps []Step, known []Variable) *Automation {
 			}
 		}
 	}
-	markSignIn(a)
 	return a
 }
 
@@ -40,7 +44,11 @@ func (c *compiler) compile(s Step) Step {
 	c.followIn(s.To)
 	switch s.Action {
 	case Input:
+		typed := c.typed
 		s.Params["text"] = c.variable(s.Text("text"), Variable{Label: labelOf(s.Target)})
+		if s.Part == PartSignIn {
+			c.typed = typed // Signing in as a colleague does not change what is worked on.
+		}
 	case UploadFile:
 		if path := s.Text("path"); path != "" {
 			s.Params["path"] = c.variable(path, Variable{Label: cmp.Or(labelOf(s.Target), "File"), File: true})

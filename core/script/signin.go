@@ -32,6 +32,14 @@ func markSignIn(a *Automation) {
 		for ; first > 0 && leadsToSignIn(a.Steps[first-1], t); first-- {
 			named = named || namesYou.MatchString(nameOf(a.Steps[first-1]))
 		}
+		// Some sites ask for the name on a page of its own.
+		if !slices.ContainsFunc(a.Steps[first:i], isInput) && first >= 2 && isInput(a.Steps[first-2]) && namesYou.MatchString(nameOf(a.Steps[first-2])) &&
+			submits(a.Steps[first-1]) && (a.Steps[first-1].Action == SendKeys || goesOn.MatchString(nameOf(a.Steps[first-1]))) {
+			first, named = first-2, true
+			for first > 0 && leadsToSignIn(a.Steps[first-1], t) {
+				first--
+			}
+		}
 		for j := first; named && j <= last; j++ {
 			if a.Steps[j].Part == "" {
 				a.Steps[j].Part = PartSignIn
@@ -48,9 +56,9 @@ func nameOf(s Step) string {
 }
 
 func fills(s Step) bool {
-	return s.Action == Input || s.Action == SetChecked || s.Action == SelectDropdown || s.Part == PartCookies ||
+	return s.Action == Input || s.Action == SetChecked || s.Action == SelectDropdown || s.Part == PartCookies || s.Part == PartNotice ||
 		s.Action == SendKeys && s.Text("keys") == "Tab" ||
-		s.Action == Click && s.Target != nil && s.Target.Hints.Type != "submit" && s.Effects != nil && len(s.Effects.Requests) == 0 && s.Effects.Navigates == ""
+		s.Action == Click && s.Target != nil && (s.Target.Hints.Type != "submit" || s.Target.Hints.Form == "") && !signsIn.MatchString(s.Target.Name) && s.Effects != nil && len(s.Effects.Requests) == 0 && s.Effects.Navigates == ""
 }
 
 func submits(s Step) bool {
@@ -62,12 +70,12 @@ func leadsToSignIn(s Step, password *Target) bool {
 	switch {
 	case t == nil || t.Page == nil:
 		return false
-	case s.Part == PartCookies, s.Action == Click && signsIn.MatchString(t.Name):
+	case s.Part == PartCookies || s.Part == PartNotice, s.Action == Click && signsIn.MatchString(t.Name) && t.Hints.Form == "":
 		return true
 	case t.Page.Passwords == 1 && t.Page.URL == password.Page.URL && t.Hints.Form == password.Hints.Form:
 		return fills(s)
 	}
-	// Some sites ask for the name on a page of its own.
-	asksName := signsIn.MatchString(t.Page.Heading + " " + t.Page.URL)
-	return asksName && (s.Action == Input && namesYou.MatchString(t.Name) || s.Action == SendKeys || s.Action == Click && goesOn.MatchString(t.Name))
+	return false
 }
+
+func isInput(s Step) bool { return s.Action == Input }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 )
 
 // The names of the actions.
@@ -33,8 +34,12 @@ type Part string
 const (
 	// PartCookies answers a cookie notice, which may not be there next time.
 	PartCookies Part = "cookies"
+	// PartNotice closes a dialog that only informs or advertises, which may not be there next time.
+	PartNotice Part = "notice"
 	// PartSignIn signs in, which a browser that is already signed in does not need.
 	PartSignIn Part = "sign_in"
+	// PartPaging turns pages or months towards the next step's target, which may need more turns or none next time.
+	PartPaging Part = "paging"
 )
 
 // Step is one action, the element it acts on and what happened next. The agent, the recorder and files
@@ -99,7 +104,7 @@ func (s *Step) UnmarshalJSON(data []byte) error {
 			}
 		}
 	}
-	if s.Part != "" && s.Part != PartCookies && s.Part != PartSignIn {
+	if !slices.Contains([]Part{"", PartCookies, PartNotice, PartSignIn, PartPaging}, s.Part) {
 		return fmt.Errorf("%q is not a known part", s.Part)
 	}
 	return nil

@@ -11,6 +11,8 @@ type Target struct {
 	Aliases []string `json:"aliases,omitempty"`
 	// Exact says that numbers and dates in the name tell it from its neighbours, so they may not differ.
 	Exact bool `json:"exact,omitempty"`
+	// AnyName says that it is a table cell, known by its row and column whatever value it shows.
+	AnyName bool `json:"any_name,omitempty"`
 	// Within is the text around it that sets it apart from look-alikes, such as its row's invoice number.
 	Within []Landmark `json:"within,omitempty"`
 	// Besides lists similar elements that stood beside it, as "kind:name". None of them can replace it.
@@ -54,6 +56,8 @@ const (
 	RoleSection  = "section"  // the heading of the part of the page
 	RoleColumn   = "column"   // the heading of the element's table column
 	RoleTitle    = "title"    // the heading of a card or dialog that had no look-alike
+	RoleSubject  = "subject"  // what an earlier step chose, repeated in the heading of the pane or page that it opened
+	RoleStage    = "stage"    // the heading above a button such as Next, which says what it agrees to
 	RoleQuestion = "question" // what a dialog asked
 )
 
@@ -88,6 +92,8 @@ type Hints struct {
 	// Form is the address that the element's form is sent to.
 	Form         string `json:"form,omitempty"`
 	Autocomplete string `json:"autocomplete,omitempty"`
+	// Heading is the nearest heading above it.
+	Heading string `json:"heading,omitempty"`
 	// Nearby is other text that stood close by.
 	Nearby []string `json:"nearby,omitempty"`
 	// Guessed says that the name was only the text beside an unlabelled field.
@@ -121,7 +127,7 @@ func (t *Target) MapText(change func(string) string) *Target {
 	}
 	c := *t
 	h := &c.Hints
-	for _, text := range []*string{&c.Name, &c.Shown, &h.ID, &h.Field, &h.TestID, &h.Href, &h.Icon, &h.Form} {
+	for _, text := range []*string{&c.Name, &c.Shown, &h.ID, &h.Field, &h.TestID, &h.Href, &h.Icon, &h.Form, &h.Heading} {
 		*text = change(*text)
 	}
 	for _, list := range []*[]string{&c.Aliases, &c.Besides, &h.Classes, &h.Nearby} {

@@ -2,15 +2,16 @@
 
 import { expectPress, type Press, takePress } from './aim';
 import { kindOf } from './facts';
-import { forgetFilled, noteFilled, noteFilling, reverted } from './fields';
+import { forgetFilled, noteFilled, noteFilling, spoilt } from './fields';
 import { type Message, newMessages, standingMessages } from './messages';
 import { namesOf } from './names';
 import { type PageFacts, pageFacts } from './page';
 import { byNumber } from './registry';
 import { nextTask, scriptsRun } from './turns';
-import { changeCount, watch } from './watch';
+import { changeCount, stir } from './watch';
 
 let changesBefore = 0;
+let submitting = false;
 let filling: Element | undefined;
 
 export interface Beginning {
@@ -18,23 +19,19 @@ export interface Beginning {
   emptied: string[];
   /** What the page has said since the last action ended. */
   messages: Message[];
-}
-
-export function takeEmptied(): string[] {
-  const names = reverted().map((field) => namesOf(field, kindOf(field)).name);
-  forgetFilled();
-  return names;
+  standing: string[];
 }
 
 /** Notes how things stand before an action. */
 export function begin(id: number, purpose: 'fill' | 'submit' | 'other', press: boolean): Beginning {
   const el = byNumber(id);
-  watch();
+  stir();
   changesBefore = changeCount();
   expectPress(press ? el : undefined);
   filling = purpose === 'fill' ? el : undefined;
+  submitting = purpose === 'submit';
   if (filling) noteFilling(filling);
-  return { emptied: purpose === 'submit' ? takeEmptied() : [], messages: newMessages() };
+  return { emptied: submitting ? spoilt().map((field) => namesOf(field, kindOf(field)).name) : [], messages: newMessages(), standing: standingMessages() };
 }
 
 export interface Aftermath {
@@ -47,6 +44,8 @@ export interface Aftermath {
 
 export async function aftermath(): Promise<Aftermath> {
   const press = takePress();
+  if (submitting && press !== 'missed') forgetFilled();
+  submitting = false;
   await nextTask(); // The action's own events may have queued more.
   if (filling) noteFilled(filling);
   const changed = changeCount() > changesBefore;

@@ -1,12 +1,13 @@
 // Brings an element within the mouse's reach, and makes sure that a press lands on it and nothing else.
 
+import { spoilt } from './fields';
 import { controlAround, DIALOG, isDisabled } from './kinds';
 import { listen } from './listen';
 import { byNumber, rewritten } from './registry';
 import { shownText } from './text';
 import { closest, contains, elementAt, origin, parentOf } from './tree';
 import { scriptsRun } from './turns';
-import { faceOf, isVisible, labelsOf } from './visible';
+import { faceOf, isOnShow, isVisible, labelsOf } from './visible';
 
 export interface Point {
   x: number;
@@ -72,7 +73,7 @@ export function aim(id: number, offset: Point | null, purpose: 'press' | 'hover'
     purpose === 'drop' ? stackAt(x, y).some((hit) => lands(el, hit, true)) : lands(el, elementAt(x, y), purpose === 'hover');
   const faces = new Set([face, ...(el.matches('[type=checkbox],[type=radio]') ? labelsOf(el).filter(isVisible) : [])]);
   for (const block of [undefined, 'center', 'end', 'start'] as const) {
-    if (block) face.scrollIntoView({ block, inline: 'center', behavior: 'instant' });
+    if (block) face.scrollIntoView({ block, inline: offset && block === 'start' ? 'start' : 'center', behavior: 'instant' });
     const point = [...faces].flatMap((each) => points(each, offset)).find(hits);
     if (point) return point;
   }
@@ -87,7 +88,7 @@ export const stackAt = (x: number, y: number): Element[] => [elementAt(x, y) ?? 
 /** Aims at the visible box that holds a hidden element, which a hover may open. */
 export function aimAround(id: number): Aim {
   const el = byNumber(id);
-  const holder = el && closest(parentOf(el), isVisible);
+  const holder = el && closest(parentOf(el), isOnShow);
   if (!holder || holder === document.body) return { obstacle: 'hidden' };
   holder.scrollIntoView({ block: 'nearest', behavior: 'instant' });
   return points(holder, null).find(({ x, y }) => contains(holder, elementAt(x, y))) ?? { obstacle: 'hidden' };
@@ -119,11 +120,15 @@ export type Press = 'none' | 'hit' | 'missed';
 
 let expected: Element | undefined;
 let press: Press = 'none';
+let clicked = false;
+let spoiltBefore = 0;
 let hovered: Element | null = null;
 
 export function expectPress(el: Element | undefined): void {
   expected = el;
   press = 'none';
+  clicked = false;
+  spoiltBefore = spoilt().length;
 }
 
 export function takePress(): Press {
@@ -143,6 +148,10 @@ listen('pointermove', (event) => (hovered = origin(event)));
 for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'] as const) {
   const guard = (event: MouseEvent): void => {
     if (expected && press === 'none' && type === 'pointerdown') press = lands(expected, origin(event)) && !rewritten(expected) ? 'hit' : 'missed';
+    // Between the press and its click, a list may redraw, and the field that loses the focus may change its value.
+    const sends = expected?.isConnected && type === 'click' && !clicked && expected.matches('button,a,input:is([type=submit],[type=button],[type=checkbox])');
+    if (expected && sends && (rewritten(expected, true) || spoilt().length > spoiltBefore)) press = 'missed';
+    clicked ||= type === 'click';
     if (press !== 'missed') return;
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -2,7 +2,7 @@
 
 import { toggleState } from './facts';
 import { iconOf, namesOf } from './names';
-import { checkedState, CELL, controlKind, HEADING, isDisabled, isField, isPassword, UNSEEN, valueOf } from './kinds';
+import { checkedState, CELL, controlKind, HEADING, isDisabled, isField, isSecret, UNSEEN, valueOf } from './kinds';
 import { type PageFacts, pageFacts } from './page';
 import { numberOf, report } from './registry';
 import { shownText, tidy } from './text';
@@ -59,7 +59,7 @@ function statesOf(el: Element, kind: string): string[] {
   return [
     typed && el.type,
     checked !== undefined && (checked ? 'checked' : 'unchecked'),
-    isPassword(el) && valueOf(el) !== '' && 'filled',
+    isSecret(el) && valueOf(el) !== '' && 'filled',
     el.ariaSelected === 'true' && 'selected',
     toggleState(el) || false,
     el.matches('select[multiple]') && 'multiple',
@@ -73,7 +73,7 @@ function statesOf(el: Element, kind: string): string[] {
 function controlLine(el: Element, kind: string, away: number): Line {
   const names = namesOf(el, kind === 'clickable' ? 'text' : kind);
   const line: Line = { away, id: report(el), kind, text: names.name || names.aliases?.[0] || iconOf(el), states: statesOf(el, kind) };
-  if (isField(el) && !isPassword(el)) line.value = tidy(valueOf(el), 300);
+  if (isField(el) && !isSecret(el)) line.value = tidy(valueOf(el), 300);
   else if (names.shown && !names.name.includes(names.shown) && /[\p{L}\p{N}]/u.test(names.shown)) line.value = names.shown;
   if (el instanceof HTMLSelectElement) {
     line.options = [...el.options].slice(0, MOST_OPTIONS).map((option) => tidy(option.label, 60));

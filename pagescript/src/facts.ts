@@ -1,7 +1,7 @@
 // Everything that Go needs to know of an element to recognise it again.
 
 import { cookieNoticeAround } from './cookies';
-import { checkedState, controlAround, controlKind, isDisabled, isPassword } from './kinds';
+import { checkedState, controlAround, controlKind, isDisabled, isSecret } from './kinds';
 import { badgeOf, iconOf, type Names, namesOf } from './names';
 import { report } from './registry';
 import { type Surroundings, surroundingsOf } from './surroundings';
@@ -28,13 +28,28 @@ export interface Facts extends Names, Surroundings {
 
 const hasOwnText = (el: Element): boolean => [...el.childNodes].some((node) => node instanceof Text && node.data.trim() !== '');
 
+/** An SVG that is too big for an icon: a chart, a map, a diagram. */
+export const isDrawing = (el: Element): boolean => el instanceof SVGSVGElement && el.clientWidth > 100 && el.clientHeight > 64;
+
+/** The labelled shape that was pressed or, with none, the whole drawing. */
+function partOfDrawing(start: Element, svg: Element): Element {
+  const words = (el: Element): string => tidy(el.textContent);
+  let part = closest(start, (el) => el === svg || words(el) !== '' || el.ariaLabel !== null) ?? svg;
+  if (part === svg || piecesOf(part, 4).length > 3) return svg;
+  const smallEnough = (el: Element): boolean => el.getBoundingClientRect().width < svg.clientWidth / 2;
+  for (let up = parentOf(part); up && up !== svg && words(part) && words(up) === words(part) && smallEnough(up); up = parentOf(up)) part = up;
+  return smallEnough(part) ? part : svg;
+}
+
 /** The thing that a person means when they press on this element. */
 export function subjectOf(start: Element): Element {
   const control = controlAround(start);
   const label = closest(start, 'label');
   if (label instanceof HTMLLabelElement && label.control && (!control || control.contains(label))) return label.control;
   if (control) return control;
-  let el = closest(start, 'svg') ?? start;
+  const svg = closest(start, 'svg');
+  if (svg) return isDrawing(svg) ? partOfDrawing(start, svg) : svg;
+  let el = start;
   for (let parent = parentOf(el); parent; el = parent, parent = parentOf(el)) {
     const inSentence = el.matches('b,strong,em,i,u,mark,span,slot') && hasOwnText(el) && hasOwnText(parent) && (parent.textContent?.length ?? 0) < 80;
     if (!inSentence) break;
@@ -47,7 +62,9 @@ export function kindOf(el: Element): string {
   const kind = controlKind(el);
   if (kind) return kind;
   if (el === document.body || el === document.documentElement) return 'area';
+  if (isDrawing(el)) return 'canvas';
   const pieces = piecesOf(el, 2).length;
+  if (el instanceof SVGElement) return pieces > 0 && el.localName !== 'svg' ? 'text' : 'image';
   const box = el.getBoundingClientRect();
   if (el.matches('img,svg') || (pieces === 0 && box.width <= 64 && box.height <= 64)) return 'image';
   return pieces === 1 || (pieces > 1 && hasOwnText(el) && shownText(el).length < 120) ? 'text' : 'area';
@@ -97,7 +114,7 @@ export function factsOf(el: Element, kind = kindOf(el)): Facts {
     badge: badgeOf(el),
     hidden: !faceOf(el) && el !== document.body && el !== document.documentElement,
     disabled: isDisabled(el),
-    password: isPassword(el),
+    password: isSecret(el),
     cookies: cookieNoticeAround(el) !== undefined,
     withPassword: Boolean(form?.querySelector('[type=password]')?.checkVisibility()),
     checked: checkedState(el),

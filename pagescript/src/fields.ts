@@ -36,12 +36,22 @@ export function readField(id: number): Field {
   return { ...field, multiple: el.multiple, options };
 }
 
+function caretEnds(el: Element, { focusNode, focusOffset, isCollapsed }: Selection): boolean {
+  if (!isCollapsed || !focusNode || !el.contains(focusNode)) return false;
+  const rest = document.createRange();
+  rest.selectNodeContents(el);
+  rest.setStart(focusNode, focusOffset);
+  return !/[^\s\u200b\ufeff]/.test(rest.toString());
+}
+
 /** Focuses a field, with all of its text selected or the caret at its end. */
 export function enterField(id: number, replace: boolean): Field {
   const el = byNumber(id);
   if (!(el instanceof HTMLElement)) return { gone: true };
   if (!contains(el, focused()) || !document.hasFocus()) el.focus();
   const selection = getSelection();
+  // Moving the caret would drop a style, such as bold, that was just switched on for what comes next.
+  if (!replace && el.isContentEditable && selection && caretEnds(el, selection)) return readField(id);
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) el.select();
   else if (el.isContentEditable && valueOf(el) !== '') selection?.selectAllChildren(el);
   if (!replace) selection?.modify('move', 'forward', 'documentboundary');
@@ -92,23 +102,31 @@ export function choose(id: number, positions: number[]): Field {
   return readField(id);
 }
 
-// Fields that were filled since the last press, and what each held before.
-const filled = new Map<Element, string>();
+// Fields that were filled since the last press: what each held before, and what the filling made of it.
+const filled = new Map<Element, { before: string; after: string }>();
 
 const stateOf = (el: Element): string => String(checkedState(el) ?? valueOf(el));
 
 export function noteFilling(el: Element): void {
-  if (!filled.has(el) && !el.matches('[type=radio],[role=radio],[role=combobox]')) filled.set(el, stateOf(el));
+  if (!filled.has(el) && !el.matches('[type=radio],[role=radio],[role=combobox]')) filled.set(el, { before: stateOf(el), after: stateOf(el) });
 }
 
-/** Forgets a field that ended up as it began, since it has nothing to lose. */
 export function noteFilled(el: Element): void {
-  if (filled.get(el) === stateOf(el)) filled.delete(el);
+  const field = filled.get(el);
+  if (field) field.after = stateOf(el);
 }
 
-/** The just-filled fields that have gone back to what they held before. */
-export function reverted(): Element[] {
-  return [...filled].filter(([el, before]) => el.isConnected && isVisible(el) && stateOf(el) === before).map(([el]) => el);
+/** The digits of a number however it is laid out, or undefined for other text. */
+function digitsOf(text: string): string | undefined {
+  if (!/^[^\p{L}]*\d[^\p{L}]*$/u.test(text) || /\d[-/:]\d/.test(text)) return undefined;
+  return text.replace(/[.,](\d\d?)\D*$/, (_, cents: string) => cents.replace(/0+$/, '')).replace(/\D/g, '').replace(/^0+/, '');
+}
+
+/** The just-filled fields that have gone back to what they held before, or whose number the page has changed. */
+export function spoilt(): Element[] {
+  const isSpoilt = (now: string, before: string, after: string): boolean =>
+    now !== after && (now === before || (digitsOf(after) !== undefined && digitsOf(now) !== undefined && digitsOf(now) !== digitsOf(after)));
+  return [...filled].filter(([el, { before, after }]) => el.isConnected && isVisible(el) && isSpoilt(stateOf(el), before, after)).map(([el]) => el);
 }
 
 export const forgetFilled = (): void => filled.clear();

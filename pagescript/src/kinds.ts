@@ -60,11 +60,14 @@ export const isDisabled = (el: Element): boolean => el.matches(':disabled') || c
 
 const passwordFields = new WeakSet<Element>();
 
-/** Codes and card numbers count too. A password field stays one after its "show" button turns it into plain text. */
+/** A password field stays one after its "show" button turns it into plain text. */
 export function isPassword(el: Element): boolean {
-  if (el instanceof HTMLInputElement && (el.type === 'password' || /-password$|one-time-code|cc-(number|csc)/.test(el.autocomplete))) passwordFields.add(el);
+  if (el instanceof HTMLInputElement && (el.type === 'password' || /-password$/.test(el.autocomplete))) passwordFields.add(el);
   return passwordFields.has(el);
 }
+
+/** One-time codes and card numbers are kept like passwords. */
+export const isSecret = (el: Element): boolean => isPassword(el) || /one-time-code|cc-(number|csc)/.test(el.getAttribute('autocomplete') ?? '');
 
 export function valueOf(el: Element): string {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');

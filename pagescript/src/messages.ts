@@ -5,7 +5,7 @@ import { listen } from './listen';
 import { namesOf } from './names';
 import { shownText } from './text';
 import { closest, queryAll } from './tree';
-import { isVisible } from './visible';
+import { isOnShow } from './visible';
 import { onChange } from './watch';
 
 export interface Message {
@@ -15,7 +15,7 @@ export interface Message {
   alert: boolean;
   /** Its class says "error" or the like. */
   flagged: boolean;
-  red: boolean;
+  colour: '' | 'red' | 'green';
 }
 
 const FLAGGED = '[class*=error i],[class*=invalid i],[id*=error i]';
@@ -48,20 +48,22 @@ function takeRefusal(): Message | undefined {
   invalid = [];
   if (!(field instanceof HTMLElement) || field !== document.activeElement || !('validationMessage' in field)) return undefined;
   const text = `${namesOf(field, 'textbox').name}: ${String(field.validationMessage)}`;
-  return { text, marked: true, alert: true, flagged: true, red: true };
+  return { text, marked: true, alert: true, flagged: true, colour: 'red' };
 }
 
-function isRed(el: Element): boolean {
+function colourOf(el: Element): Message['colour'] {
   const style = getComputedStyle(el.firstElementChild && !el.firstChild?.nodeValue?.trim() ? el.firstElementChild : el);
-  return [style.color, getComputedStyle(el).backgroundColor].some((colour) => {
+  for (const colour of [style.color, getComputedStyle(el).backgroundColor]) {
     const [r = 0, g = 0, b = 0, alpha = 1] = (colour.match(/[\d.]+/g) ?? []).map(Number);
-    return alpha > 0 && r > 110 && g < r * 0.45 && b < r * 0.55;
-  });
+    if (alpha > 0 && r > 110 && g < r * 0.45 && b < r * 0.55) return 'red';
+    if (alpha > 0 && g > 80 && r < g * 0.6 && b < g * 0.7) return 'green';
+  }
+  return '';
 }
 
 function textOf(el: Element): string {
   const small = (el.textContent?.length ?? 0) < 1200 && !el.matches('input,select,textarea,button,a,label,body') && !el.querySelector('input,select,textarea,table');
-  return small && el.isConnected && isVisible(el) ? shownText(el, 300) : '';
+  return small && el.isConnected && isOnShow(el) ? shownText(el, 300) : '';
 }
 
 let standing: string[] = [];
@@ -83,12 +85,13 @@ export function newMessages(): Message[] {
     const same = messages.get(text);
     const inData = el.closest('td,[role=gridcell]') !== null && !el.matches(ALERT) && !el.closest('td')?.querySelector('input,select,textarea');
     if (inData) continue;
+    const colour = same?.colour || colourOf(el);
     messages.set(text, {
       text,
-      marked: same?.marked || el.matches(MARKED),
+      marked: same?.marked || el.matches(MARKED) || colour === 'green',
       alert: same?.alert || el.matches(ALERT),
       flagged: same?.flagged || el.matches(FLAGGED),
-      red: same?.red || isRed(el),
+      colour,
     });
   }
   standing = marked.flatMap((el) => told.get(el) || []).slice(0, 12);

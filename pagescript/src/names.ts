@@ -4,7 +4,7 @@ import { computeAccessibleName } from 'dom-accessibility-api';
 import { CELL, controlKind, HEADING, isField } from './kinds';
 import { collect, type Piece, piecesOf, shapeOf, shownText, tidy } from './text';
 import { childrenOf, closest, parentOf } from './tree';
-import { faceOf, isRendered } from './visible';
+import { boxOf, faceOf, isRendered } from './visible';
 
 export interface Names {
   name: string;
@@ -20,13 +20,6 @@ const CARD = '[draggable=true],li,article,[role=listitem]';
 function accessibleName(el: Element): string {
   const plain = el.childElementCount === 0 && el.matches('a,button:not([id])') && !el.ariaLabel && !el.hasAttribute('aria-labelledby');
   return tidy(plain ? el.textContent : computeAccessibleName(el, { hidden: !isRendered(el), computedStyleSupportsPseudoElements: false }));
-}
-
-function boxOf(node: Node): DOMRect {
-  if (node instanceof Element) return node.getBoundingClientRect();
-  const range = document.createRange();
-  range.selectNode(node);
-  return range.getBoundingClientRect();
 }
 
 /** The text right beside or above a field that the page gave no label. */
@@ -52,10 +45,11 @@ function neighbourText(el: Element, side: 'previousSibling' | 'nextSibling'): st
 function areaName(el: Element, zone: boolean): string {
   if (el.ariaLabel || el.hasAttribute('aria-labelledby')) return accessibleName(el);
   if (el === document.body || el === document.documentElement) return '';
-  const pieces: Piece[] = [];
+  let pieces: Piece[] = [];
   const isCard = (node: Node): boolean =>
     node instanceof Element && (node.matches(CARD) || node.querySelector(CARD) !== null || /grab|move/.test(getComputedStyle(node).cursor));
-  collect([...childrenOf(el)].slice(0, 20).filter((node) => !zone || !isCard(node)), el, {}, pieces, 3);
+  collect([...childrenOf(el)].slice(0, 20).filter((node) => !zone || !isCard(node)), el, {}, pieces, 4);
+  pieces = pieces.filter((piece) => /[\p{L}\p{N}]/u.test(piece.text));
   const own = pieces.length === 1 ? pieces[0] : pieces.find((piece) => piece.shape === shapeOf(el));
   return (pieces.find((piece) => piece.heading) ?? (zone ? own : pieces[0]))?.text ?? '';
 }

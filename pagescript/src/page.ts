@@ -2,7 +2,8 @@
 
 import { isPassword } from './kinds';
 import { shownText, tidy } from './text';
-import { visibleAll } from './visible';
+import { queryAll } from './tree';
+import { isVisible, visibleAll } from './visible';
 import { quietFor } from './watch';
 
 export interface PageFacts {
@@ -21,7 +22,7 @@ export function pageFacts(): PageFacts {
     url: location.href,
     origin: self.origin,
     heading: heading ? shownText(heading, 120) : tidy(document.title, 120),
-    passwords: visibleAll('input:is([type=password],[autocomplete$=-password])').filter(isPassword).length,
+    passwords: queryAll('input:not([type=checkbox],[type=hidden])').filter((el) => isPassword(el) && isVisible(el)).length,
     ready: document.readyState,
     quietMs: quietFor(),
   };

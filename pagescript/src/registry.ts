@@ -1,12 +1,12 @@
 // Numbers by which Go names elements. A number stays with its element for the life of the document.
 
 import { ITEM, isField } from './kinds';
-import { closest } from './tree';
+import { closest, parentOf } from './tree';
 
 const numbers = new WeakMap<Element, number>();
 const elements = new Map<number, WeakRef<Element>>();
 const forget = new FinalizationRegistry<number>((id) => elements.delete(id));
-const lastRead = new WeakMap<Element, string>();
+const lastRead = new WeakMap<Element, { words: string; lead: string }>();
 let lastNumber = 0;
 
 export function numberOf(el: Element): number {
@@ -25,21 +25,37 @@ export function byNumber(id: number): Element | undefined {
   return el?.isConnected ? el : undefined;
 }
 
-/** The element's own words and the start of its row's, less any running clock. */
-function wording(el: Element): string {
-  const own = isField(el) ? '' : (el.textContent ?? '');
-  let lead = '';
-  for (const cell of closest(el, ITEM)?.childNodes ?? []) {
-    if (!cell.contains(el) && (lead = cell.textContent?.trim() ?? '')) break;
+const NO_CLOCK = /\d+:\d\d|\d+ ?s(ec\w*)?\b/g;
+
+/** How the row or card around the element begins. */
+function leadOf(el: Element): string {
+  const item = closest(el, ITEM);
+  let depth = 0;
+  for (let branch = el, box = parentOf(el); box && box !== document.body && depth < 6; branch = box, box = parentOf(box), depth++) {
+    if (item && box !== item && item !== el) continue;
+    if (!item && box.childNodes.length > 24) break;
+    for (const part of box.childNodes) {
+      const text = part === branch || (part instanceof Element && part.matches('button,script,style')) ? '' : part.textContent?.trim();
+      if (text) return text.slice(0, 80).replace(NO_CLOCK, '');
+    }
+    if (item) break;
   }
-  return `${own.slice(0, 200)}|${el.ariaLabel}|${lead.slice(0, 80)}`.replace(/\d+:\d\d|\d+ ?s(ec\w*)?\b/g, '');
+  return '';
 }
 
-/** Numbers an element that Go is being told about, and notes what it said. */
+const wordsOn = (el: Element): string => `${isField(el) ? '' : el.textContent?.slice(0, 200)}|${el.ariaLabel}`.replace(NO_CLOCK, '');
+
+export const rowWords = (el: Element): string => `${wordsOn(el)}|${leadOf(el)}`;
+
+/** Numbers an element that Go is being told about, and notes what it and its row said. */
 export function report(el: Element): number {
-  lastRead.set(el, wording(el));
+  lastRead.set(el, { words: wordsOn(el), lead: el.matches(ITEM) ? '' : leadOf(el) });
   return numberOf(el);
 }
 
 /** Lists reuse their elements for other rows, so the same element may no longer be the same thing. */
-export const rewritten = (el: Element): boolean => lastRead.has(el) && lastRead.get(el) !== wording(el);
+export function rewritten(el: Element, rowOnly = false): boolean {
+  const read = lastRead.get(el);
+  if (!read) return false;
+  return (!el.matches(ITEM) && read.lead !== leadOf(el)) || (!rowOnly && read.words !== wordsOn(el));
+}

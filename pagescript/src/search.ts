@@ -1,11 +1,11 @@
 // Gathers the elements that could be a recorded target. Go decides which one is, if any.
 
-import { type Facts, factsOf, kindOf, lastingClasses, subjectOf } from './facts';
-import { CONTROL, controlKind, isField, UNSEEN } from './kinds';
+import { type Facts, factsOf, isDrawing, kindOf, lastingClasses, subjectOf } from './facts';
+import { CELL, CONTROL, controlKind, isField, ITEM, UNSEEN } from './kinds';
 import { namesOf } from './names';
 import { type PageFacts, pageFacts } from './page';
 import { tidy } from './text';
-import { contains, focused, groupByAncestor, inPageOrder, parentOf, queryAll, textNodes, upFrom } from './tree';
+import { closest, contains, focused, groupByAncestor, inPageOrder, parentOf, queryAll, textNodes, upFrom } from './tree';
 import { faceOf } from './visible';
 
 export interface Query {
@@ -18,6 +18,8 @@ export interface Query {
   needles: string[];
   /** Other names that mean the same. */
   synonyms?: string[];
+  /** Any cell in a row that holds a needle will do. */
+  cells?: boolean;
   tag: string;
   /** Its id, field name and test id. */
   marks: string[];
@@ -94,9 +96,10 @@ function shortlist(query: Query): Map<Element, number> {
   const boxes = query.kind === 'area' || query.kind === 'zone';
   const pool = new Set(boxes ? areas(query, words) : queryAll(CONTROL).filter((el) => query.kinds.includes(controlKind(el))));
   if (query.kinds.includes('text') && words) for (const el of withText(words)) pool.add(subjectOf(el));
+  if (query.kind === 'canvas') for (const el of queryAll('svg').filter(isDrawing)) pool.add(el);
   if (query.kinds.includes('image')) {
-    for (const el of queryAll(words ? 'img[alt],[aria-label],[title]' : CSS.escape(query.tag || 'img'))) {
-      if (!controlKind(el) && !el.textContent?.trim()) pool.add(subjectOf(el));
+    for (const el of queryAll(words ? 'img[alt],[aria-label],[title],svg :has(> title)' : CSS.escape(query.tag || 'img'))) {
+      if (!controlKind(el) && (el instanceof SVGElement || !el.textContent?.trim())) pool.add(subjectOf(el));
     }
   }
 
@@ -111,10 +114,19 @@ function shortlist(query: Query): Map<Element, number> {
     else if (words && names.some((name) => words.test(name))) score = 2 + (4 * wanted.filter((word) => names.some((name) => name.includes(word))).length) / wanted.length;
     else if (marked || el === active || (query.classes.length > 0 && sharedClasses(el, query) === query.classes.length && names.length === 0)) score = 4;
     else if (names.length === 0 && (!words || isField(el) || el instanceof HTMLInputElement)) score = 3;
-    else if (boxes || (isField(el) && pool.size <= FEW) || (words && query.classes.length > 0 && pool.size <= 4 * FEW && sharedClasses(el, query) > 0)) score = 1;
+    else if (boxes || query.kind === 'canvas' || (isField(el) && pool.size <= FEW) || (words && query.classes.length > 0 && pool.size <= 4 * FEW && sharedClasses(el, query) > 0)) score = 1;
     if (score > 0) scores.set(el, score);
   }
+  const needles = query.cells ? pattern(query.needles) : undefined;
+  for (const holder of needles ? withText(needles).slice(0, FEW) : []) {
+    for (const cell of closest(holder, ITEM)?.querySelectorAll(CELL) ?? []) scores.set(subjectOf(innermost(cell)), 8);
+  }
   return scores;
+}
+
+function innermost(el: Element): Element {
+  const inner = [...el.children].find((child) => child.textContent?.trim() && child.textContent.trim() === el.textContent?.trim());
+  return inner ? innermost(inner) : el;
 }
 
 /** Favours the candidates that stand nearest to each needle. */

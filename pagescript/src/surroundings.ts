@@ -3,7 +3,7 @@
 import { CELL, DIALOG, HEADING, ITEM } from './kinds';
 import { collect, type Piece, piecesOf, shownText, tidy } from './text';
 import { childrenOf, closest, parentOf } from './tree';
-import { isVisible } from './visible';
+import { boxOf, isVisible } from './visible';
 
 export interface Surroundings {
   rings: Piece[][];
@@ -38,27 +38,41 @@ function peerTest(el: Element): (sibling: Node, branch: Element) => boolean {
   };
 }
 
-/** Siblings on one side, nearest first, up to the first peer. */
+/** Siblings on one side, nearest first, up to the first peer. A box of replies or sub-items is only stepped over. */
 function side(parent: Element, branch: Element, step: 1 | -1, isPeer: (node: Node) => boolean): { nodes: Node[]; peer: boolean } {
   const slotted = branch.parentNode !== parent && parent instanceof HTMLSlotElement ? [...childrenOf(parent)] : undefined;
   const next = (node: Node): Node | null | undefined =>
     slotted ? slotted[slotted.indexOf(node) + step] : step > 0 ? node.nextSibling : node.previousSibling;
   const nodes: Node[] = [];
-  for (let node = next(branch); node && nodes.length < SIBLINGS_A_SIDE; node = next(node)) {
-    if (isPeer(node)) return { nodes, peer: true };
-    nodes.push(node);
+  for (let node = next(branch), seen = 0; node && seen < SIBLINGS_A_SIDE; node = next(node), seen++) {
+    if (!isPeer(node)) nodes.push(node);
+    else if (node.nodeName === branch.nodeName || branch.matches(ITEM) || (node as Element).childElementCount === 0) return { nodes, peer: true };
   }
   return { nodes, peer: false };
 }
 
+function onLineOf(branch: Element): (node: Node) => boolean {
+  const { top, bottom } = branch.getBoundingClientRect();
+  return (node) => {
+    const box = boxOf(node);
+    return box.height > 0 && box.top < bottom - 2 && box.bottom > top + 2 && tidy(node.textContent) !== '';
+  };
+}
+
 function ringAt(parent: Element, branch: Element, isPeer: (node: Node) => boolean, hasText: boolean): Piece[] {
   const [ahead, behind] = [side(parent, branch, -1, isPeer), side(parent, branch, 1, isPeer)];
+  // In a flat run of titles and buttons, a button's own are those on its line, or else those ahead of it.
+  let keepBehind = !behind.peer || (!ahead.peer && !hasText && !ahead.nodes.some((node) => tidy(node.textContent)));
+  if (!hasText && (ahead.peer || behind.peer)) {
+    const [left, right] = [ahead.nodes.filter(onLineOf(branch)), behind.nodes.filter(onLineOf(branch))];
+    const sharesLine = [...parent.children].slice(0, 2 * SIBLINGS_A_SIDE).some((other) => other !== branch && onLineOf(branch)(other) && isPeer(other));
+    if (left.length + right.length > 0 && !sharesLine) [ahead.nodes, behind.nodes, keepBehind] = [left, right, true];
+  }
   let before: Piece[] = [];
   collect(ahead.nodes.reverse(), parent, { before: true }, before, 3 * PIECES_A_SIDE);
   if (before.length > PIECES_A_SIDE) before = before.filter((piece, i) => piece.heading || i < 4 || i >= before.length - 8);
   const after: Piece[] = [];
-  // In a flat run of "title, button, title, button", what follows belongs to the next one.
-  if (!behind.peer || (before.length === 0 && !ahead.peer && !hasText)) collect(behind.nodes, parent, {}, after, PIECES_A_SIDE);
+  if (keepBehind) collect(behind.nodes, parent, {}, after, PIECES_A_SIDE);
   const label = tidy(parent.ariaLabel);
   return [...(label ? [{ text: label, shape: 'label', strong: true, heading: true, before: true }] : []), ...before, ...after];
 }

@@ -1,6 +1,6 @@
 // The words that a person sees.
 
-import { controlKind, HEADING, isField, isPassword, UNSEEN, valueOf } from './kinds';
+import { controlKind, HEADING, isField, isSecret, UNSEEN, valueOf } from './kinds';
 import { childrenOf } from './tree';
 import { isRendered } from './visible';
 
@@ -64,7 +64,7 @@ export function collect(nodes: Iterable<Node>, parent: Element, style: Style, in
     endRun();
     if (!evenHidden && !isRendered(node)) continue;
     if (isField(node)) {
-      const text = isPassword(node) ? '' : tidy(valueOf(node), 80);
+      const text = isSecret(node) ? '' : tidy(valueOf(node), 80);
       if (text) into.push({ text, shape: shapeOf(node), ...style, control: true });
     } else if (node instanceof HTMLImageElement && node.alt) {
       into.push({ text: tidy(node.alt), shape: shapeOf(node), ...style });

@@ -19,13 +19,33 @@ export function isVisible(el: Element): boolean {
   return getComputedStyle(el).overflow === 'visible' && [...el.children].some(isVisible);
 }
 
+/** Drawn, but put away: in a closed drawer or a folded box, or faded out and deaf to the mouse. */
+function isStowed(el: Element): boolean {
+  if (!el.checkVisibility({ opacityProperty: true }) && getComputedStyle(el).pointerEvents === 'none') return true;
+  let escaping = false;
+  for (let up: Element | null = el; up && up !== document.body; up = parentOf(up)) {
+    const { position, overflow } = getComputedStyle(up);
+    escaping &&= position === 'static';
+    if (up !== el && !escaping && overflow !== 'visible' && up instanceof HTMLElement && (up.offsetHeight === 0 || up.offsetWidth === 0) && !isContents(up)) return true;
+    if (position === 'fixed') {
+      const box = el.getBoundingClientRect();
+      const own = up.getBoundingClientRect();
+      return box.right <= 0 || box.left >= innerWidth || (own.height > 0 && (own.bottom <= 0 || own.top >= innerHeight));
+    }
+    escaping ||= position === 'absolute';
+  }
+  return false;
+}
+
+export const isOnShow = (el: Element): boolean => isVisible(el) && !isStowed(el);
+
 export const labelsOf = (el: Element): HTMLLabelElement[] => [...((el as Partial<HTMLInputElement>).labels ?? [])];
 
 /** What shows for a control: itself, or the label that styled checkboxes and file fields put in its place. */
 export function faceOf(el: Element): Element | undefined {
-  if (isVisible(el)) return el;
+  if (isOnShow(el)) return el;
   if (!el.matches('input:is([type=checkbox],[type=radio],[type=file])')) return undefined;
-  return labelsOf(el).find(isVisible);
+  return labelsOf(el).find(isOnShow);
 }
 
 export function canScroll(el: Element): boolean {
@@ -39,3 +59,10 @@ export function scrollerOf(el: Element): Element | undefined {
 }
 
 export const visibleAll = (selector: string): Element[] => queryAll(selector).filter(isVisible);
+
+export function boxOf(node: Node): DOMRect {
+  if (node instanceof Element) return node.getBoundingClientRect();
+  const range = document.createRange();
+  range.selectNode(node);
+  return range.getBoundingClientRect();
+}

@@ -29,6 +29,12 @@ export function watch(): void {
   }
 }
 
+/** An action is about to happen, so the page is not settled however quiet it has been. */
+export function stir(): void {
+  watch();
+  lastRebuilt = performance.now();
+}
+
 export const onChange = (listener: (records: MutationRecord[]) => void): void => void listeners.push(listener);
 
 /** A count that grows with every change. */

@@ -1,7 +1,7 @@
 // What ends up in a field, however it got there.
 
 import { noteFilled, noteFilling } from '../fields';
-import { controlAround, controlKind, isPassword, valueOf } from '../kinds';
+import { controlAround, controlKind, isSecret, valueOf } from '../kinds';
 import { listen } from '../listen';
 import { numberOf } from '../registry';
 import { portrait } from '../search';
@@ -30,6 +30,7 @@ export function noteTouched(el: Element): void {
 
 export function noteKey(el: Element, movesCaret: boolean): void {
   touched = el;
+  struck = undefined;
   if (edit && movesCaret) edit.typed = undefined;
 }
 
@@ -46,7 +47,7 @@ function report(current: Edit): void {
   const { el, kept, typed } = current;
   const options = el instanceof HTMLSelectElement ? [...el.selectedOptions].map((option) => option.label.replace(/\s+/g, ' ').trim()) : undefined;
   noteFilled(el);
-  signal('value', { id: numberOf(el), value: valueOf(el), kept, typed, options, multiple: el.matches('select[multiple]'), secret: isPassword(el) });
+  signal('value', { id: numberOf(el), value: valueOf(el), kept, typed, options, multiple: el.matches('select[multiple]'), secret: isSecret(el) });
 }
 
 function editOf(el: Element): Edit {
@@ -60,13 +61,20 @@ function editOf(el: Element): Edit {
 }
 
 /** `text` is what is being added, or undefined for any other change. */
-export function noteEdit(el: Element, text: string | undefined): void {
+function noteEdit(el: Element, text: string | undefined): void {
   const current = editOf(el);
   if (isAllSelected(el) && (valueOf(el) !== '' || !current.typed)) Object.assign(current, { kept: '', typed: text === undefined ? '' : text });
   else current.typed = text === undefined || current.typed === undefined ? undefined : current.typed + text;
   noteFilling(el);
   signal('typing');
   soon(() => report(current));
+}
+
+let struck: string | undefined;
+
+export function noteKeystroke(el: Element, character: string | undefined): void {
+  noteEdit(el, character);
+  struck = character;
 }
 
 export function keepFiles(chosen: File[]): number[] {
@@ -108,6 +116,9 @@ export function recordEdits(): void {
     const el = controlAround(origin(event));
     const breaksLine = /^insert(LineBreak|Paragraph)$/.test(event.inputType);
     if (!el || controlKind(el) !== 'textbox' || (breaksLine && el instanceof HTMLInputElement) || event.inputType.startsWith('format')) return;
+    const counted = edit?.el === el && event.inputType === 'insertText' && event.data === struck;
+    struck = undefined;
+    if (counted && edit) return soon(report.bind(null, edit));
     if (breaksLine) signal('newline');
     noteEdit(el, breaksLine ? '\n' : event.inputType === 'insertText' ? (event.data ?? '') : undefined);
     if (edit && !/^insert(Text|LineBreak|Paragraph)$/.test(event.inputType) && !event.inputType.startsWith('delete')) edit.typed = undefined;

@@ -1,13 +1,12 @@
 // Keys that do something other than type.
 
-import { takeEmptied } from '../acting';
 import { checkedState, controlAround, controlKind, valueOf } from '../kinds';
 import { listen } from '../listen';
 import { portrait } from '../search';
 import { focused, origin } from '../tree';
 import { isVisible, visibleAll } from '../visible';
-import { endEdit, noteEdit, noteKey } from './edits';
-import { modifiersOf, signalPress, signalRelease } from './pointer';
+import { endEdit, noteKey, noteKeystroke } from './edits';
+import { modifiersOf, signalPress, signalRelease, takeSpoilt } from './pointer';
 import { beginGesture, signal, soon } from './signal';
 
 const IGNORED = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Dead|Process|Unidentified|ContextMenu|F5|F11|F12)$/;
@@ -61,7 +60,9 @@ function keyDown(event: KeyboardEvent): void {
     return;
   }
   if (kind === 'textbox') {
-    if (el instanceof HTMLElement && el.isContentEditable && /^(Backspace|Delete)$/.test(key)) noteEdit(el, undefined);
+    // Masks, tag fields and editors take keys for themselves, and then no beforeinput follows.
+    const takesKeys = !el.matches('[readonly],[type^=date],[type=time],[type=month],[type=week],[type=color]');
+    if (takesKeys && !chord && (character || /^(Backspace|Delete)$/.test(key))) noteKeystroke(el, character ? key : undefined);
     const suggests = arrowed && el.matches('input:is([type=text],[type=search],:not([type]),[role=combobox])');
     const types = (character && (!chord || (held.includes('Alt') && !held.includes('Control') && !held.includes('Meta')))) || EDITING.test(key) || CARET.test(key);
     if (types && !suggests) return;
@@ -75,7 +76,7 @@ function keyDown(event: KeyboardEvent): void {
   signal('key', {
     keys: [...held.filter((modifier) => chord || !character || modifier !== 'Shift'), name].join('+'),
     portrait: control || (at !== document.body && at !== document.documentElement) ? portrait(el) : undefined,
-    emptied: key === 'Enter' && !(el instanceof HTMLTextAreaElement) ? takeEmptied().length : 0,
+    emptied: key === 'Enter' && !(el instanceof HTMLTextAreaElement) ? takeSpoilt() : 0,
     plain: !chord && (character || CARET.test(key)),
   });
   if (!(key === 'Enter' && el instanceof HTMLTextAreaElement)) endEdit();

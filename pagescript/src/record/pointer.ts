@@ -1,9 +1,8 @@
 // Presses, releases and drags.
 
-import { takeEmptied } from '../acting';
 import { type Point, stackAt } from '../aim';
-import { kindOf, subjectOf } from '../facts';
-import { noteFilling } from '../fields';
+import { isDrawing, kindOf, subjectOf } from '../facts';
+import { forgetFilled, noteFilled, noteFilling, spoilt } from '../fields';
 import { checkedState, HEADING, isField } from '../kinds';
 import { listen } from '../listen';
 import { numberOf } from '../registry';
@@ -38,7 +37,7 @@ export const modifiersOf = (event: MouseEvent | KeyboardEvent): string[] =>
 
 function shareOf(el: Element, { x, y }: Point): Point {
   const box = el.getBoundingClientRect();
-  const round = (share: number): number => Math.round(Math.min(0.995, Math.max(0.005, share)) * 1000) / 1000;
+  const round = (share: number): number => Math.round(Math.min(0.9995, Math.max(0.0005, share)) * 1e5) / 1e5;
   return { x: round((x - box.left) / box.width), y: round((y - box.top) / box.height) };
 }
 
@@ -56,16 +55,25 @@ export function signalPress(subject: Element, how: object, pointed: boolean): vo
   noteTouched(subject);
   const ticks = checkedState(subject) !== undefined;
   if (ticks) noteFilling(subject);
-  const fills = ticks || isField(subject) || subject instanceof HTMLOptionElement;
-  signal('press', { portrait: portrait(subject), hovers, emptied: fills ? 0 : takeEmptied().length, ...how });
+  signal('press', { portrait: portrait(subject), hovers, ...how });
+}
+
+export function takeSpoilt(): number {
+  const count = spoilt().length;
+  forgetFilled();
+  return count;
 }
 
 export function signalRelease(subject: Element): void {
   continueGesture();
-  signal('release');
+  const fills = checkedState(subject) !== undefined || isField(subject);
+  signal('release', { emptied: fills ? 0 : takeSpoilt() });
   if (checkedState(subject) === undefined) return;
   // A script may set the state a moment later.
-  const report = (): void => signal('state', { id: numberOf(subject), checked: subject.isConnected ? checkedState(subject) : undefined });
+  const report = (): void => {
+    noteFilled(subject);
+    signal('state', { id: numberOf(subject), checked: subject.isConnected ? checkedState(subject) : undefined });
+  };
   soon(report);
   setTimeout(report, 400);
 }
@@ -122,7 +130,8 @@ function destination(drag: Held, at: Point): object | undefined {
   const neighbour = cardAround(hit, card);
   const passed = neighbour ? { el: neighbour, at: shareOf(neighbour, at) } : hit === home ? drag.passed : undefined;
   if (passed && parentOf(passed.el) === home) return { portrait: portrait(passed.el), at: passed.at };
-  if (hit instanceof HTMLCanvasElement) return { portrait: portrait(hit), at: shareOf(hit, at) };
+  const surface = hit instanceof HTMLCanvasElement ? hit : closest(hit, isDrawing);
+  if (surface) return { portrait: portrait(surface), at: shareOf(surface, at) };
   const inner = neighbour ?? closest(hit, HEADING);
   const zone = (inner && parentOf(inner)) ?? hit;
   return { portrait: portrait(zone, 'zone'), at: contains(zone, home ?? null) || piecesOf(zone, 1).length === 0 ? shareOf(zone, at) : undefined };

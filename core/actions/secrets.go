@@ -1,0 +1,83 @@
+package actions
+
+import (
+	"slices"
+	"strings"
+
+	"errand/core/dom"
+	"errand/core/guard"
+	"errand/core/script"
+)
+
+// KeepSecret makes a secret of a password that was typed on a site, and returns the template that stands
+// for it. An empty value reserves the name of one that is still being typed.
+func (e *Env) KeepSecret(value, origin, label string) string {
+	name, known := e.Guard().NameOf(value, origin)
+	if !known {
+		taken := slices.Clone(e.values.Variables)
+		for _, secret := range e.Guard().Secrets() {
+			if secret.Name != e.reserved {
+				taken = append(taken, script.Variable{Name: secret.Name})
+			}
+		}
+		// The name is part of an environment variable's, so it is the same in every language.
+		name, e.reserved = script.NewName("password", taken), ""
+		e.kept = append(e.kept, name)
+		e.Guard().AddSecret(guard.Secret{Name: name, Label: label, Value: value, Site: origin})
+		if value == "" {
+			e.reserved = name
+		}
+	}
+	return script.Placeholder(name)
+}
+
+// renumberSecrets closes the gaps that mistyped passwords left, so that the only password is called just that.
+func (e *Env) renumberSecrets(a *script.Automation) *script.Automation {
+	wasKept := func(v script.Variable) bool { return v.Secret && slices.Contains(e.kept, v.Name) }
+	taken := slices.DeleteFunc(slices.Clone(a.Variables), wasKept)
+	var pairs []string
+	for i, v := range a.Variables {
+		if wasKept(v) {
+			name := script.NewName("password", taken)
+			pairs = append(pairs, script.Placeholder(v.Name), script.Placeholder(name), guard.Masked(v.Name), guard.Masked(name))
+			a.Variables[i].Name, taken = name, append(taken, script.Variable{Name: name})
+		}
+	}
+	rename := strings.NewReplacer(pairs...)
+	for i, step := range a.Steps {
+		a.Steps[i] = step.MapText(rename.Replace)
+	}
+	return a
+}
+
+// masking returns a step with no secret in it. One that was typed stays usable, as a variable.
+func (e *Env) masking(step script.Step) script.Step {
+	mask := func(template string) string { return script.MapLiterals(template, e.Guard().Mask) }
+	masked := step.MapText(mask)
+	switch step.Action {
+	case script.Input:
+		if text := masked.Text("text"); text != step.Text("text") {
+			masked.Params["text"] = secretMark.ReplaceAllString(text, "{{$1}}")
+		}
+	case script.Navigate:
+		// A weak password can also be a word of the site's own address, which has to keep working.
+		if place := dom.Place(step.Text("url")); strings.HasPrefix(step.Text("url"), place) {
+			masked.Params["url"] = place + mask(step.Text("url")[len(place):])
+		}
+	}
+	return masked
+}
+
+// resolve returns a step in plain text. Where the page itself spelt out a secret, it is compared in clear.
+func (e *Env) resolve(step script.Step) script.Step {
+	step = e.values.Resolve(step)
+	unmask := e.Guard().Unmask
+	step.Target, step.To = step.Target.MapText(unmask), step.To.MapText(unmask)
+	if recorded := step.Effects; recorded != nil {
+		step.Effects = recorded.MapText(unmask)
+		for i, d := range recorded.Dialogs {
+			step.Effects.Dialogs[i].Text = d.Text // An answer goes to the page.
+		}
+	}
+	return step
+}
