@@ -225,9 +225,14 @@ type doneArgs struct {
 }
 
 var done = define(action[doneArgs]{
-	Name:  script.Done,
-	Help:  "Finish. text is the answer for the user; success is false unless the whole task is done.",
-	Label: func(script.Step, doneArgs) string { return "Finish" },
+	Name: script.Done,
+	Help: "Finish. text is the answer for the user; success is false unless the whole task is done.",
+	Label: func(_ script.Step, a doneArgs) string {
+		if a.Success != nil && !*a.Success {
+			return "Give up"
+		}
+		return "Finish"
+	},
 	Run: func(_ context.Context, t *turn, a doneArgs) error {
 		t.result.Done, t.result.Success, t.result.Answer = true, a.Success == nil || *a.Success, t.env.Guard().Mask(a.Text)
 		return nil

@@ -39,7 +39,7 @@ func signInProblem(heading string) *problem.Problem {
 // obstacleProblem says what was sought and what was found instead.
 func obstacleProblem(target *script.Target, o *dom.Obstacle) *problem.Problem {
 	sought := dom.Describe(target)
-	what, next := "", "Do this step yourself and continue, or record it again."
+	what, next := "", "Do this step yourself and then continue, or record it again."
 	switch o.Reason {
 	case dom.SignIn:
 		return signInProblem(o.Saw)

@@ -112,6 +112,8 @@ func (r *run) do(runCtx, ctx context.Context, step script.Step, report StepRepor
 	err = explained(ctx, err)
 	report.Label, report.Note, report.Elapsed = cmp.Or(result.Label, report.Label), result.Note, time.Since(began)
 	switch {
+	case err == nil && result.Done && !result.Success:
+		r.conclude(report, StatusFailed, nil)
 	case err == nil:
 		r.conclude(report, replay.Done, nil)
 	case endsRun(runCtx, err):

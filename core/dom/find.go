@@ -71,6 +71,7 @@ type query struct {
 	Needles  []string `json:"needles"`
 	Cells    bool     `json:"cells"`
 	Tag      string   `json:"tag"`
+	Icon     string   `json:"icon,omitempty"`
 	Marks    []string `json:"marks"`
 	Classes  []string `json:"classes"`
 }
@@ -83,7 +84,9 @@ func queryFor(t *script.Target) query {
 		Kinds: kindsFor(t.Kind), Kind: t.Kind, Cells: t.AnyName, Tag: t.Hints.Tag, Names: []string{}, Needles: []string{},
 		Marks: listOf(t.Hints.ID, t.Hints.Field, t.Hints.TestID), Classes: listOf(slices.Clone(t.Hints.Classes)...),
 	}
-	if t.Name != "" {
+	if t.Name == "" {
+		q.Icon = t.Hints.Icon
+	} else {
 		for _, name := range listOf(append([]string{t.Name, t.Shown, t.Begins}, t.Aliases...)...) {
 			q.Names = append(q.Names, strings.ToLower(name))
 		}

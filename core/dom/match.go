@@ -146,14 +146,17 @@ func gradeNameless(t *script.Target, c *Facts) grade {
 	isField := slices.Contains(fields, c.Kind)
 	sameIcon := t.Hints.Icon != "" && t.Hints.Icon == c.Hints.Icon
 	recognised := sameIcon || marked(t, c) || styledAlike(t, c)
+	nameless := t.Name == "" && (c.label() == "" || c.Guessed && len(t.Within) > 0)
 	switch {
 	case t.Hints.Icon != "" && c.Hints.Icon != "" && !sameIcon, isField && t.Hints.Tag == c.Hints.Tag && t.Hints.Type != c.Hints.Type && !marked(t, c) && !(t.Hints.Focused && c.Hints.Focused):
 		return other
-	case t.Name == "" && c.Name == "" && (recognised || t.Hints.Tag == "" || len(t.Within) > 0 && isField):
+	case nameless && (recognised || t.Hints.Tag == "" || len(t.Within) > 0 && isField):
 		return exact
-	case t.Name == "" && c.Name == "" && (isField || c.Kind == KindCanvas || len(t.Within) > 0 && t.Hints.Icon == "" || t.Hints.Path == c.Hints.Path):
+	case nameless && (isField || c.Kind == KindCanvas || len(t.Within) > 0 && t.Hints.Icon == "" || t.Hints.Path == c.Hints.Path):
 		return tolerant
-	case t.Name == "" && (sameIcon || isField && (recognised || t.Hints.Focused && c.Hints.Focused)):
+	case t.Name == "" && (sameIcon && !slices.ContainsFunc(wordsOf(c.Name), func(word string) bool {
+		return grave[word] && !strings.Contains(t.Hints.Icon, "trash") && !strings.Contains(t.Hints.Icon, word)
+	}) || isField && (recognised || t.Hints.Focused && c.Hints.Focused)):
 		return near
 	case t.Hints.Guessed && recognised, sameIcon && recognised && c.Name == "":
 		return near

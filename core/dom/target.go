@@ -14,6 +14,9 @@ const (
 
 // label is the element's name, with a badge's count set off so that it is read as a count.
 func (f *Facts) label() string {
+	if f.Guessed && passing(Piece{Text: f.Name}) && len(f.Name) > 2 {
+		return "" // The date or status that happens to stand beside a row's checkbox.
+	}
 	if rest, ok := strings.CutSuffix(f.Name, f.Badge); ok && f.Badge != "" && strings.TrimSpace(rest) != "" {
 		return strings.TrimSpace(rest) + " (" + f.Badge + ")"
 	}
@@ -33,7 +36,7 @@ func (p *Portrait) Target(frames []script.Frame) *script.Target {
 		t.Shown = ""
 	}
 	t.Hints.Heading, _ = f.stage()
-	t.Hints.State, t.Hints.Guessed = f.State, f.Guessed
+	t.Hints.State, t.Hints.Guessed = f.State, f.Guessed && t.Name != ""
 	t.Hints.Listed = t.Hints.Listed || f.ItemRings > 0
 
 	rivals := p.rivals(t)

@@ -25,7 +25,7 @@ var (
 	datePattern = regexp.MustCompile(`\b(?:` + strings.Join([]string{
 		`\d{4}-\d\d-\d\d(?:t[\d:.]+z?)?`, `\d{1,2}[./-]\d{1,2}[./-](?:19|20)\d\d`, `\d{1,2}/\d{1,2}/\d\d`, `\d{4}/\d{1,2}/\d{1,2}`,
 		weekday + day + ` (?:of )?` + month + `(?:,? \d{4})?`, weekday + month + `\.? \d{4}`, weekday + month + `\.? ` + day + `(?:,? \d{4})?`,
-		`\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]\.?m)?`, `(?:about )?(?:\d+|an?|one|a few) ?` + span + `(?:, \d+ ?` + span + `)? ago`, `in \d+ ` + span,
+		`\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]\.?m)?`, `(?:about )?(?:(?:\d+|an?|one|a few) ?)?` + span + `(?:, \d+ ?` + span + `)? ago`, `in \d+ ` + span,
 		`today`, `yesterday`, `tomorrow`, `just now`, `last (?:week|month|year)`,
 	}, "|") + `)\b`)
 	dateRun        = regexp.MustCompile(dateMark + `(?:,? (?:at )?` + dateMark + `)+`)

@@ -100,6 +100,10 @@ function doing(el: Element): string {
   return [[...document.forms].indexOf(form), ...['name', 'value', 'formaction', 'onclick'].map((name) => el.getAttribute(name)), ...el.getAttributeNames().filter((name) => name.startsWith('data-')).map((name) => el.getAttribute(name))].join('|');
 }
 
+/** Code editors take their keys through a field that has the focus but cannot be seen. */
+export const isUsable = (el: Element): boolean =>
+  faceOf(el) !== undefined || el === document.body || el === document.documentElement || (el instanceof HTMLTextAreaElement && focused() === el);
+
 /** `kind` may say "zone": a place to drop things on, whose contents come and go. */
 export function factsOf(el: Element, kind = kindOf(el)): Facts {
   const attribute = (name: string): string => tidy(el.getAttribute(name), 120);
@@ -112,7 +116,7 @@ export function factsOf(el: Element, kind = kindOf(el)): Facts {
     ...names,
     ...surroundingsOf(el, own.length < 9 ? own : []),
     badge: badgeOf(el),
-    hidden: !faceOf(el) && el !== document.body && el !== document.documentElement,
+    hidden: !isUsable(el),
     disabled: isDisabled(el),
     password: isSecret(el),
     cookies: cookieNoticeAround(el) !== undefined,
@@ -128,7 +132,7 @@ export function factsOf(el: Element, kind = kindOf(el)): Facts {
       test_id: attribute('data-testid') || attribute('data-test') || attribute('data-qa') || attribute('data-cy'),
       href: el instanceof HTMLAnchorElement && doing(el) ? el.pathname : '',
       classes: lastingClasses(el),
-      icon: names.shown && /\p{L}/u.test(names.shown) ? '' : iconOf(el),
+      icon: iconOf(el),
       path: pathOf(el),
       form: form ? (URL.parse(form.getAttribute('action') ?? '', document.baseURI)?.pathname ?? '') : '',
       autocomplete: attribute('autocomplete'),

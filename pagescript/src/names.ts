@@ -1,7 +1,7 @@
 // What an element is called.
 
 import { computeAccessibleName } from 'dom-accessibility-api';
-import { CELL, controlKind, HEADING, isField } from './kinds';
+import { CELL, controlKind, HEADING, isField, ITEM } from './kinds';
 import { collect, type Piece, piecesOf, shapeOf, shownText, tidy } from './text';
 import { childrenOf, closest, parentOf } from './tree';
 import { boxOf, faceOf, isRendered } from './visible';
@@ -26,7 +26,7 @@ function accessibleName(el: Element): string {
 function neighbourText(el: Element, side: 'previousSibling' | 'nextSibling'): string {
   const box = (faceOf(el) ?? el).getBoundingClientRect();
   let from: Element | null = el;
-  for (let depth = 0; from && depth < 4 && !from.matches('tr,form,body'); depth++, from = parentOf(from)) {
+  for (let depth = 0; from && depth < 4 && !from.matches(`${ITEM},form,body`); depth++, from = parentOf(from)) {
     for (let node = from[side]; node; node = node[side]) {
       if (node instanceof Element && !isRendered(node)) continue;
       if (node instanceof Element && (controlKind(node) || node.matches(HEADING) || node.querySelector('input,select,textarea,button'))) return '';

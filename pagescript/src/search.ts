@@ -1,12 +1,11 @@
 // Gathers the elements that could be a recorded target. Go decides which one is, if any.
 
-import { type Facts, factsOf, isDrawing, kindOf, lastingClasses, subjectOf } from './facts';
+import { type Facts, factsOf, isDrawing, isUsable, kindOf, lastingClasses, subjectOf } from './facts';
 import { CELL, CONTROL, controlKind, isField, ITEM, UNSEEN } from './kinds';
-import { namesOf } from './names';
+import { iconOf, namesOf } from './names';
 import { type PageFacts, pageFacts } from './page';
 import { tidy } from './text';
 import { closest, contains, focused, groupByAncestor, inPageOrder, parentOf, queryAll, textNodes, upFrom } from './tree';
-import { faceOf } from './visible';
 
 export interface Query {
   /** The kinds of control that could stand in for the target. */
@@ -21,6 +20,8 @@ export interface Query {
   /** Any cell in a row that holds a needle will do. */
   cells?: boolean;
   tag: string;
+  /** Its picture, when it had no name. */
+  icon?: string;
   /** Its id, field name and test id. */
   marks: string[];
   classes: string[];
@@ -38,6 +39,9 @@ const MOST = 120;
 const WORD = /[\p{L}\p{N}]+/gu;
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
+
+/** Text and name differ in the spaces between boxes, and in the brackets around a count. */
+const squeeze = (text: string): string => text.replace(/[\s()]/g, '');
 
 function pattern(phrases: string[]): RegExp | undefined {
   const escaped = phrases.filter(Boolean).map((phrase) => phrase.replace(/[^\p{L}\p{N}]/gu, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`));
@@ -104,13 +108,15 @@ function shortlist(query: Query): Map<Element, number> {
   }
 
   const roughNames = roughNamer();
+  const squeezedNames = new Set(query.names.map(squeeze));
   const active = focused();
   const scores = new Map<Element, number>();
   for (const el of pool) {
     const names = roughNames(el);
     const marked = query.marks.some((mark) => mark === el.id || mark === el.getAttribute('name') || mark === el.getAttribute('data-testid'));
     let score = 0;
-    if (names.some((name) => query.names.includes(name))) score = 8;
+    if (names.some((name) => squeezedNames.has(squeeze(name)))) score = 8;
+    else if (query.icon && pool.size <= 4 * MOST && iconOf(el) === query.icon) score = 6;
     else if (words && names.some((name) => words.test(name))) score = 2 + (4 * wanted.filter((word) => names.some((name) => name.includes(word))).length) / wanted.length;
     else if (marked || el === active || (query.classes.length > 0 && sharedClasses(el, query) === query.classes.length && names.length === 0)) score = 4;
     else if (names.length === 0 && (!words || isField(el) || el instanceof HTMLInputElement)) score = 3;
@@ -157,7 +163,7 @@ export function search(query: Query): Sighting {
   for (const [el, score] of ranked) {
     if (shown.length >= FEW && score !== best) break;
     if ((overflow = shown.length >= MOST)) break;
-    if (faceOf(el) || el === document.body || el === document.documentElement) {
+    if (isUsable(el)) {
       best ??= score;
       shown.push(el);
     } else if (hidden.length < FEW && score >= 3) hidden.push(el);

@@ -1,6 +1,7 @@
 // The text around an element, in rings from its own row outwards, leaving out what belongs to its look-alikes.
 
 import { CELL, DIALOG, HEADING, ITEM } from './kinds';
+import { iconOf } from './names';
 import { collect, type Piece, piecesOf, shownText, tidy } from './text';
 import { childrenOf, closest, parentOf } from './tree';
 import { boxOf, isVisible } from './visible';
@@ -26,8 +27,10 @@ const looks = (el: Element): string => `${tidy(el.textContent, 80)}|${el.ariaLab
 function peerTest(el: Element): (sibling: Node, branch: Element) => boolean {
   const own = looks(el);
   const label = (field: Element): string => tidy((field as Partial<HTMLInputElement>).labels?.[0]?.textContent, 80);
+  const worded = /\p{L}/u.test(el.textContent ?? '');
+  const icon = worded ? '' : iconOf(el);
   const ownLabel = label(el);
-  const alike = (other: Element): boolean => other.localName === el.localName && looks(other) === own && label(other) === ownLabel;
+  const alike = (other: Element): boolean => other.localName === el.localName && looks(other) === own && label(other) === ownLabel && (worded || iconOf(other) === icon);
   return (sibling, branch) => {
     if (!(sibling instanceof Element) || branch.matches(CELL)) return false;
     if (branch.matches(ITEM) && sibling.matches(ITEM)) return true;
@@ -38,35 +41,48 @@ function peerTest(el: Element): (sibling: Node, branch: Element) => boolean {
   };
 }
 
+interface Side {
+  nodes: Node[];
+  /** The peer that ended the run. */
+  end?: Node;
+  /** It holds more than one line of its own: it met a peer or a line break. */
+  lines: boolean;
+}
+
 /** Siblings on one side, nearest first, up to the first peer. A box of replies or sub-items is only stepped over. */
-function side(parent: Element, branch: Element, step: 1 | -1, isPeer: (node: Node) => boolean): { nodes: Node[]; peer: boolean } {
+function side(parent: Element, branch: Element, step: 1 | -1, isPeer: (node: Node) => boolean): Side {
   const slotted = branch.parentNode !== parent && parent instanceof HTMLSlotElement ? [...childrenOf(parent)] : undefined;
   const next = (node: Node): Node | null | undefined =>
     slotted ? slotted[slotted.indexOf(node) + step] : step > 0 ? node.nextSibling : node.previousSibling;
   const nodes: Node[] = [];
+  let lines = false;
   for (let node = next(branch), seen = 0; node && seen < SIBLINGS_A_SIDE; node = next(node), seen++) {
-    if (!isPeer(node)) nodes.push(node);
-    else if (node.nodeName === branch.nodeName || branch.matches(ITEM) || (node as Element).childElementCount === 0) return { nodes, peer: true };
+    const peer = isPeer(node);
+    lines ||= peer || node.nodeName === 'BR';
+    if (!peer) nodes.push(node);
+    else if (node.nodeName === branch.nodeName || branch.matches(ITEM) || (node as Element).childElementCount === 0) return { nodes, end: node, lines };
   }
-  return { nodes, peer: false };
+  return { nodes, lines };
 }
 
 function onLineOf(branch: Element): (node: Node) => boolean {
   const { top, bottom } = branch.getBoundingClientRect();
   return (node) => {
     const box = boxOf(node);
-    return box.height > 0 && box.top < bottom - 2 && box.bottom > top + 2 && tidy(node.textContent) !== '';
+    return box.height > 0 && box.top < bottom - 2 && box.bottom > top + 2;
   };
 }
 
 function ringAt(parent: Element, branch: Element, isPeer: (node: Node) => boolean, hasText: boolean): Piece[] {
   const [ahead, behind] = [side(parent, branch, -1, isPeer), side(parent, branch, 1, isPeer)];
   // In a flat run of titles and buttons, a button's own are those on its line, or else those ahead of it.
-  let keepBehind = !behind.peer || (!ahead.peer && !hasText && !ahead.nodes.some((node) => tidy(node.textContent)));
-  if (!hasText && (ahead.peer || behind.peer)) {
+  let keepBehind = !behind.end || (!ahead.end && !hasText && !ahead.nodes.some((node) => tidy(node.textContent)));
+  if (!hasText && (ahead.lines || behind.lines) && !parent.matches(`${ITEM},${CELL}`)) {
     const [left, right] = [ahead.nodes.filter(onLineOf(branch)), behind.nodes.filter(onLineOf(branch))];
-    const sharesLine = [...parent.children].slice(0, 2 * SIBLINGS_A_SIDE).some((other) => other !== branch && onLineOf(branch)(other) && isPeer(other));
-    if (left.length + right.length > 0 && !sharesLine) [ahead.nodes, behind.nodes, keepBehind] = [left, right, true];
+    const sharesLine = [ahead.end, behind.end].some((other) => other && onLineOf(branch)(other));
+    const pieces: Piece[] = [];
+    collect([...left, ...right], parent, {}, pieces, PIECES_A_SIDE);
+    if (pieces.some((piece) => !piece.control) && !sharesLine) [ahead.nodes, behind.nodes, keepBehind] = [left, right, true];
   }
   let before: Piece[] = [];
   collect(ahead.nodes.reverse(), parent, { before: true }, before, 3 * PIECES_A_SIDE);

@@ -24,7 +24,7 @@ export interface Piece {
 export type Style = Omit<Piece, 'text' | 'shape'>;
 
 export const tidy = (text: string | null | undefined, limit = 200): string =>
-  (text ?? '').slice(0, limit * 8).replace(/\s+/g, ' ').trim().slice(0, limit);
+  (text ?? '').slice(0, limit * 8).replace(/\u200b/g, '').replace(/\s+/g, ' ').trim().slice(0, limit);
 
 export const shapeOf = (el: Element): string => `${el.localName}.${el.classList[0] ?? ''}`;
 
