@@ -45,7 +45,7 @@ func quoteAll(texts []string) string {
 
 var selectDropdown = define(action[selectArgs]{
 	Name:   script.SelectDropdown,
-	Help:   "Choose an option of a select by its text. Other lists are clicked open instead.",
+	Help:   "Choose an option of a select or combobox by its text.",
 	Hidden: []string{"texts"},
 	Aims:   aimsAlways,
 	Check: func(a selectArgs) error {
@@ -59,6 +59,9 @@ var selectDropdown = define(action[selectArgs]{
 	},
 	Run: func(ctx context.Context, t *turn, a selectArgs) error {
 		return t.use(ctx, func(el *dom.Element) error {
+			if el.Kind == dom.KindCombobox && a.Text != nil {
+				return t.openAndChoose(ctx, el, *a.Text)
+			}
 			if el.Kind != dom.KindSelect {
 				return problem.New(CodeBadAction, dom.Name(t.step.Target)+" is not a plain list.", "Click it, then click the choice.")
 			}
@@ -66,6 +69,18 @@ var selectDropdown = define(action[selectArgs]{
 		})
 	},
 })
+
+// openAndChoose works a list that the page draws itself.
+func (t *turn) openAndChoose(ctx context.Context, list *dom.Element, text string) error {
+	if list.State != "open" {
+		if err := t.press(ctx, list, nil, cdp.Click{}, dom.ToLook); err != nil {
+			return err
+		}
+		t.unact()
+	}
+	option := &script.Target{Kind: dom.KindOption, Name: text, Frames: t.step.Target.Frames}
+	return t.seek(ctx, option, func(el *dom.Element) error { return t.press(ctx, el, nil, cdp.Click{}, dom.ToLook) })
+}
 
 func selected(field dom.Field) (positions []int) {
 	for i, option := range field.Options {

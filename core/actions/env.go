@@ -56,6 +56,8 @@ type Env struct {
 	// recorded holds the signatures of the requests that the steps made then, and owed the last delayed save.
 	recorded map[string]bool
 	owed     *debt
+	// linked is where the last link that was clicked pointed.
+	linked string
 	// notice is the button of a recorded notice that was not there, in case it comes late.
 	notice *script.Target
 	// unwired is a document whose script was waited for in vain.

@@ -76,6 +76,9 @@ var click = define(action[clickArgs]{
 				t.note("It was already %s.", el.State)
 				return errNotNeeded
 			}
+			if el.Kind == dom.KindLink && el.Does != "" && (t.step.Target.Hints.Href == "" || dom.SameWording(el.Name, t.step.Target.Name) || el.Badge != "") {
+				t.env.linked = el.Does
+			}
 			intent := dom.ToSubmit
 			if el.Kind == dom.KindTextbox || el.Checked != nil {
 				intent = dom.ToLook
@@ -124,7 +127,7 @@ func (t *turn) press(ctx context.Context, el *dom.Element, at *cdp.Point, how cd
 	if err != nil || el.Document.Leaving() {
 		return err
 	}
-	after, err := dom.After(ctx, el.Document)
+	after, err := t.after(ctx, el.Document)
 	switch {
 	case errors.Is(err, cdp.ErrGone):
 		return nil

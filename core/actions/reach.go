@@ -160,7 +160,7 @@ func (s *seeker) giveUp(ctx context.Context, obstacle *dom.Obstacle) error {
 func (t *turn) search(target *script.Target) dom.Search {
 	p := t.previous
 	afterClick := p != nil && p.step.Action == script.Click && !p.Dropped && p.step.Target.Kind != dom.KindTextbox
-	return dom.Search{Target: target, AfterClick: afterClick, Cookies: t.step.Part == script.PartCookies, OtherValues: t.env.values.AnyDiffer()}
+	return dom.Search{Target: target, AfterClick: afterClick, Linked: t.env.linked, Cookies: t.step.Part == script.PartCookies, OtherValues: t.env.values.AnyDiffer()}
 }
 
 // find returns an exact match at once, and any other only when nothing better can still turn up.
@@ -238,7 +238,7 @@ func (s *seeker) clear(ctx context.Context, o *dom.Obstacle) error {
 	}
 	if (o.Reason == dom.Covered || absent) && s.dismissed < 3 && time.Since(s.askedAt) > 300*time.Millisecond {
 		s.askedAt = time.Now()
-		if err := s.dismissNotice(ctx); err != nil {
+		if err := s.dismissNotice(ctx, o.Reason == dom.Covered); err != nil {
 			return err
 		}
 	}
@@ -256,8 +256,8 @@ func (s *seeker) clear(ctx context.Context, o *dom.Obstacle) error {
 	return nil
 }
 
-func (s *seeker) dismissNotice(ctx context.Context) error {
-	button, err := dom.CookieAnswer(ctx, s.Tab)
+func (s *seeker) dismissNotice(ctx context.Context, covered bool) error {
+	button, err := dom.NoticeAnswer(ctx, s.Tab, covered)
 	if button == nil && err == nil && s.env.notice != nil {
 		var late *dom.Match
 		if late, err = dom.Find(ctx, s.Tab, dom.Search{Target: s.env.notice}); err == nil {

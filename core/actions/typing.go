@@ -259,7 +259,11 @@ func laidOut(text, value string, rewrites bool) bool {
 	if !strings.Contains(text, ".") {
 		mask += "."
 	}
-	return strings.Contains(keep(value, mask+"+"), keep(text, mask+"+"))
+	// A mask may add a country code, and a suggestion the rest of a word. Neither may lengthen a number.
+	text, bare := keep(text, mask+"+"), keep(value, mask+"+")
+	return text == bare || strings.HasPrefix(value, "+") && strings.HasSuffix(bare, text) ||
+		strings.ContainsFunc(text, unicode.IsLetter) && strings.HasPrefix(bare, text) ||
+		!strings.ContainsAny(strings.Replace(bare, text, "", 1), "0123456789") && strings.Contains(bare, text) && !strings.ContainsFunc(text, unicode.IsLetter)
 }
 
 type keysArgs struct {

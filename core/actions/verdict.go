@@ -44,7 +44,7 @@ func (w *watch) look(ctx context.Context) error {
 	if doc == nil {
 		return cdp.ErrGone
 	}
-	after, err := dom.After(ctx, doc)
+	after, err := w.after(ctx, doc)
 	if err != nil {
 		return err
 	}
@@ -70,6 +70,17 @@ func (w *watch) look(ctx context.Context) error {
 		return nil
 	}
 	return w.hear(messages)
+}
+
+// after looks at a document. A field that no script listened to, and whose filling did nothing else, is not
+// waited on: should that have changed, the next step's checks and the run's last look still see it.
+func (t *turn) after(ctx context.Context, doc *cdp.Document) (dom.Aftermath, error) {
+	want, target := t.want, t.step.Target
+	unheard := want != nil && isFill(t.step) && target.Hints.Wiring == script.WiredNowhere && target.Kind != dom.KindCombobox && len(want.Requests) == 0 && len(want.Messages) == 0
+	if unheard || t.step.Action == script.Input && t.holds == nil {
+		return dom.Glance(ctx, doc)
+	}
+	return dom.After(ctx, doc)
 }
 
 // strayed reports whether the step led to another page than it did when it was made.
@@ -184,7 +195,8 @@ func (w *watch) confirmationPending() *pending {
 // endingPending checks what no later step will: where the run ended up, and that the page has saved.
 func (w *watch) endingPending() *pending {
 	want, page, timeout := w.want, w.seen.Page, w.env.options.StepTimeout
-	confirms := slices.ContainsFunc(w.said, dom.Message.Confirms) || dom.Message{Text: page.Heading}.Confirms()
+	confirms := slices.ContainsFunc(w.said, func(m dom.Message) bool { return m.Confirms() || m.Marked && !m.IsError() && w.wrote() && !w.newPage() }) ||
+		page.Confirms() && w.newPage() || !w.wantsWrite() && dom.SamePlace(w.env.linked, page.URL)
 	elsewhere := want.Navigates != "" && !dom.Similar(want.Heading, page.Heading) && want.Heading != "" && !confirms
 	switch {
 	case elsewhere && page.Passwords > 0:

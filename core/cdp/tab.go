@@ -183,8 +183,24 @@ func (t *Tab) Close(ctx context.Context) error {
 	return send(t.group.browser.session, target.CloseTarget, target.CloseTargetParams{TargetID: t.target}).wait(ctx)
 }
 
-// Picture returns a JPEG of what the tab shows.
+// Picture returns a JPEG of what the tab shows. Chrome may never answer for a page that is replaced
+// meanwhile, so then the new page is asked.
 func (t *Tab) Picture(ctx context.Context) ([]byte, error) {
-	shot, err := send(t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(70))}).get(ctx)
-	return shot.Data, err
+	var of *Document
+	var shot future[page.CaptureScreenshotResult]
+	for {
+		changed := t.group.Changed()
+		if top := t.Top(); shot.reply == nil || top != of && top != nil {
+			of, shot = top, send(t.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(70))})
+		}
+		select {
+		case <-changed:
+			continue
+		case <-shot.done:
+		case <-t.group.Done():
+		case <-ctx.Done():
+		}
+		result, err := shot.get(ctx)
+		return result.Data, err
+	}
 }

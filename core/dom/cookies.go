@@ -18,12 +18,16 @@ var cookieAnswers = []*regexp.Regexp{
 // costsMoney keeps Errand off "Reject and subscribe".
 var costsMoney = regexp.MustCompile(`\b(subscribe|pay|buy|abonn\w*)\b|\p{Sc}`)
 
-// CookieAnswer returns the best button of a cookie notice that the tab shows, or nil.
-func CookieAnswer(ctx context.Context, tab *cdp.Tab) (*Element, error) {
+// notNow turns down an offer. Plain Close is not among them: it could wave away a warning.
+var notNow = regexp.MustCompile(`^(no,? thanks?( you)?|not now|(maybe|remind me) later|skip (the )?tour)$`)
+
+// NoticeAnswer returns the best button of a cookie notice that the tab shows or, with offers, the one that
+// turns an offer down. It is nil when there is none.
+func NoticeAnswer(ctx context.Context, tab *cdp.Tab, offers bool) (*Element, error) {
 	var buttons []Element
 	for _, doc := range tab.Documents() {
 		var found []Facts
-		if err := doc.Call(ctx, &found, "cookieButtons"); unlessGone(err) != nil {
+		if err := doc.Call(ctx, &found, "noticeButtons"); unlessGone(err) != nil {
 			return nil, err
 		}
 		for _, facts := range found {
@@ -32,9 +36,14 @@ func CookieAnswer(ctx context.Context, tab *cdp.Tab) (*Element, error) {
 	}
 	for _, answer := range cookieAnswers {
 		for i, button := range buttons {
-			if name := fold(button.Name); answer.MatchString(name) && !costsMoney.MatchString(name) {
+			if name := fold(button.Name); button.Cookies && answer.MatchString(name) && !costsMoney.MatchString(name) {
 				return &buttons[i], nil
 			}
+		}
+	}
+	for i, button := range buttons {
+		if offers && notNow.MatchString(fold(button.Name)) {
+			return &buttons[i], nil
 		}
 	}
 	return nil, nil

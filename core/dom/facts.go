@@ -44,7 +44,9 @@ type Facts struct {
 	Guessed bool     `json:"guessed"`
 	Shown   string   `json:"shown"`
 	Aliases []string `json:"aliases"`
-	Badge   string   `json:"badge"`
+	// Parts are the texts of a link or option that has several.
+	Parts []Piece `json:"parts"`
+	Badge string  `json:"badge"`
 
 	// Rings is the text around it, from its own row outwards.
 	Rings     [][]Piece `json:"rings"`
@@ -81,9 +83,11 @@ type Piece struct {
 
 // PageFacts describes a whole document.
 type PageFacts struct {
-	URL       string `json:"url"`
-	Origin    string `json:"origin"`
-	Heading   string `json:"heading"`
+	URL     string `json:"url"`
+	Origin  string `json:"origin"`
+	Heading string `json:"heading"`
+	// Lede is the text that follows the heading.
+	Lede      string `json:"lede"`
 	Passwords int    `json:"passwords"`
 	Ready     string `json:"ready"`
 	QuietMS   int    `json:"quietMs"`

@@ -59,6 +59,8 @@ type Search struct {
 	Cookies bool
 	// OtherValues says that variables differ from the recording, and so may addresses and headings.
 	OtherValues bool
+	// Linked is where a link of the site's own last led, with no redirect. That is the right page, whatever it is now called.
+	Linked string
 	// AfterClick says that the step before clicked something other than a field, so the page put the focus where it is.
 	AfterClick bool
 }
@@ -69,6 +71,7 @@ type query struct {
 	Names    []string `json:"names"`
 	Synonyms []string `json:"synonyms,omitempty"`
 	Needles  []string `json:"needles"`
+	Quick    bool     `json:"quick"`
 	Cells    bool     `json:"cells"`
 	Tag      string   `json:"tag"`
 	Icon     string   `json:"icon,omitempty"`
@@ -116,10 +119,21 @@ func Find(ctx context.Context, tab *cdp.Tab, search Search) (*Match, error) {
 	if err != nil {
 		return nil, err
 	}
+	var match *Match
 	if top := tab.Top(); len(docs) == 0 && top != nil {
-		return nil, missingFrame(ctx, top, search.Target)
+		err = missingFrame(ctx, top, search.Target)
+	} else {
+		t := search.Target
+		quick := slices.Contains(fields, t.Kind) && t.Name != "" && !t.Hints.Guessed
+		if match, err = findIn(ctx, docs, search, quick); quick && (err != nil || !match.Exact) {
+			match, err = findIn(ctx, docs, search, false)
+		}
 	}
-	match, err := findIn(ctx, docs, search)
+	if o, ok := errors.AsType[*Obstacle](err); ok && o.Reason == Missing && o.Settled {
+		if moved := findMoved(ctx, tab, search); moved != nil {
+			return moved, nil
+		}
+	}
 	if err == nil && match.Exact || err != nil && !errors.As(err, new(*Obstacle)) {
 		return match, err
 	}
@@ -133,9 +147,36 @@ func Find(ctx context.Context, tab *cdp.Tab, search Search) (*Match, error) {
 		again = again || opened
 	}
 	if again {
-		return findIn(ctx, docs, search)
+		return findIn(ctx, docs, search, false)
 	}
 	return match, err
+}
+
+// findMoved looks for a target that has moved from the page into a frame, or out of one. Any advert may have
+// a button of the same name, so its field name or the text around it must have moved with it.
+func findMoved(ctx context.Context, tab *cdp.Tab, search Search) *Match {
+	t := *search.Target
+	var docs []*cdp.Document
+	for _, doc := range tab.Documents() {
+		if _, visible, err := FramesOf(ctx, doc); err == nil && visible && (doc.Parent == nil) != (len(t.Frames) == 0) {
+			docs = append(docs, doc)
+		}
+	}
+	if t.Page != nil {
+		t.Page = &script.Page{Passwords: t.Page.Passwords}
+	}
+	search.Target = &t
+	match, _ := findIn(ctx, docs, search, false)
+	if match == nil || !match.Exact || t.Hints.Type == "password" {
+		return nil
+	}
+	nearby := t.Hints.Nearby
+	handWritten := t.Hints.Tag == ""
+	if !handWritten && (t.Hints.Field == "" || t.Hints.Field != match.Hints.Field) && (len(nearby) == 0 || 2*match.sharesNearby(nearby) < len(nearby)) {
+		return nil
+	}
+	match.Exact = false
+	return match
 }
 
 func missingFrame(ctx context.Context, top *cdp.Document, t *script.Target) error {
@@ -153,9 +194,11 @@ func (p PageFacts) settled() bool {
 	return p.Ready == "complete" && p.QuietMS >= settledAfterMS || p.QuietMS >= 8*settledAfterMS
 }
 
-func findIn(ctx context.Context, docs []*cdp.Document, search Search) (*Match, error) {
+// findIn looks in some documents. A quick look leaves out what could at best be a near match.
+func findIn(ctx context.Context, docs []*cdp.Document, search Search, quick bool) (*Match, error) {
 	t := search.Target
 	q, known := queryFor(t), knownWords(t)
+	q.Quick = quick
 	var shown, hidden []candidate
 	var elsewhere *Obstacle
 	settled, overflow, read := true, false, false
@@ -184,6 +227,9 @@ func findIn(ctx context.Context, docs []*cdp.Document, search Search) (*Match, e
 		}
 	}
 	chosen, tied := choose(t, shown)
+	if chosen != nil && belongsToAnother(t, chosen, shown) {
+		chosen = nil
+	}
 	concealed, _ := choose(t, hidden)
 	switch {
 	// What is exactly the target but hidden outranks a look-alike that shows.
@@ -215,7 +261,7 @@ func wrongPage(search Search, now PageFacts) (wrong *Obstacle, whole bool) {
 	switch {
 	case now.Passwords > 0 && was.Passwords == 0:
 		return &Obstacle{Reason: SignIn, Saw: Quote(now.Heading)}, moved && retitled
-	case moved && retitled && !(search.OtherValues && section(was.URL) == section(now.URL)):
+	case moved && retitled && !SamePlace(search.Linked, now.URL) && !(search.OtherValues && section(was.URL) == section(now.URL)):
 		return &Obstacle{Reason: WrongPage, Saw: Quote(now.Heading)}, true
 	}
 	return nil, false

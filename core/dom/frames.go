@@ -45,13 +45,14 @@ func frameLikeness(recorded, now script.Frame) int {
 	samePlace := SamePlace(recorded.URL, now.URL)
 	sameTitle := recorded.Title != "" && SameWording(recorded.Title, now.Title)
 	sameName := recorded.Name != "" && recorded.Name == now.Name
-	titlesClash := recorded.Title != "" && now.Title != "" && !sameTitle && !reworded(recorded.Title, now.Title, nil)
+	likeTitle := sameTitle || reworded(recorded.Title, now.Title, nil)
+	titlesClash := recorded.Title != "" && now.Title != "" && !likeTitle
 	switch {
 	case recorded == script.Frame{}:
 		return 1
 	case titlesClash && (addressed || !sameName):
 		return 0
-	case addressed && !samePlace && !(sameTitle && SameSite(recorded.URL, now.URL)):
+	case addressed && !samePlace && !(likeTitle && SameSite(recorded.URL, now.URL)):
 		return 0
 	case !addressed && recorded.URL != "" && !sameTitle && !sameName && strings.HasPrefix(now.URL, "http"):
 		return 0

@@ -76,7 +76,10 @@ func gradeText(want, have string, exactly bool) grade {
 func (f *Facts) holds(l script.Landmark, nearby []string) grade {
 	switch l.Role {
 	case script.RoleColumn:
-		return gradeText(l.Text, f.Column, l.Exact)
+		if g := gradeText(l.Text, f.Column, l.Exact); g != other || !sameDayOrMonth(l.Text, f.Column) {
+			return g
+		}
+		return tolerant
 	case script.RoleQuestion:
 		if f.Dialog != nil && SameWording(l.Text, f.Dialog.Question) {
 			return exact
@@ -108,7 +111,13 @@ func (f *Facts) gradeSpot(l script.Landmark, s spot) grade {
 	if g := gradeText(l.Text, s.Text, l.Exact); g != other {
 		return g
 	}
-	if l.Begins != "" && beginsWith(s.Text, l.Begins) {
+	if l.Begins != "" && beginsWith(s.Text, l.Begins) || l.Mentions && mentions(s.Text, l.Text) {
+		return tolerant
+	}
+	// An identifier stays one inside a sentence, and a section's heading may be reworded.
+	if l.Role == "" && !l.Exact && codePattern.MatchString(fold(l.Text)) && !passing(Piece{Text: l.Text}) && beginsWith(s.Text, l.Text) &&
+		!codePattern.MatchString(fold(s.Text)[len(fold(l.Text)):]) && !slices.ContainsFunc(wordsOf(s.Text), func(word string) bool { return word == "copy" || word == "old" }) ||
+		l.Role == script.RoleSection && s.Heading && !l.Exact && reworded(l.Text, s.Text, nil) {
 		return tolerant
 	}
 	// A redesign may cut one text in two, or run two together.
@@ -155,6 +164,11 @@ func (f *Facts) stage() (string, bool) {
 	return "", false
 }
 
+func (f *Facts) standsUnder(heading string) bool {
+	stage, _ := f.stage()
+	return SameWording(heading, stage)
+}
+
 // isAbout says whether the element's pane or page names a subject. The list that it was chosen from, which
 // names it in any case, lies further out.
 func (e *Element) isAbout(l script.Landmark) grade {
@@ -168,8 +182,7 @@ func (e *Element) isAbout(l script.Landmark) grade {
 	if e.Dialog != nil {
 		texts = append(texts, e.Dialog.Title, e.Dialog.Question)
 	}
-	subject := " " + strings.Join(wordsOf(cmp.Or(l.Begins, lasting(l.Text))), " ") + " "
-	if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(" "+strings.Join(wordsOf(text), " ")+" ", subject) }) {
+	if slices.ContainsFunc(texts, func(text string) bool { return mentions(text, cmp.Or(l.Begins, lasting(l.Text))) }) {
 		return exact
 	}
 	return other
@@ -228,6 +241,12 @@ var verbs = setOf("view edit open show details download delete remove pay print 
 // tomorrow another row may be the only one with that button.
 func rowLandmarks(f *Facts, rivals []*Facts) (marks []script.Landmark) {
 	row := slices.DeleteFunc(f.spots(f.rowRings()), func(s spot) bool { return passing(s.Piece) })
+	if len(row) == 0 && f.ItemRings > 0 { // All of it has counts or dates, as in "design · 12 members".
+		row = slices.DeleteFunc(f.spots(f.ItemRings), func(s spot) bool {
+			return s.Control || lasting(s.Text) == s.Text || !hasLetters(lasting(s.Text)) || lasting(s.Text) == fold(s.Text)
+		})
+		row = row[:min(1, len(row))]
+	}
 	ownLabel := func(s spot) bool { return fold(s.Text) == fold(f.Name) }
 	words := wordsOf(f.Name)
 	namesItself := slices.Contains([]string{KindLink, KindText, KindOption, KindArea, "treeitem", "tab", "menuitem"}, f.Kind) &&
@@ -252,6 +271,12 @@ func rowLandmarks(f *Facts, rivals []*Facts) (marks []script.Landmark) {
 		return nil
 	}
 	title := max(0, slices.IndexFunc(row, func(s spot) bool { return s.Strong && (s.Heading || s.index <= row[0].index+1) }))
+	// Of the page's heading and a section's, it is the section's.
+	for i, s := range row {
+		if f.ItemRings == 0 && s.Heading && s.Before && row[title].Heading && s.Shape != "label" {
+			title = i
+		}
+	}
 	for i, s := range row {
 		text := fold(s.Text)
 		bareNumber := strings.Trim(text, "0123456789") == ""
@@ -295,7 +320,18 @@ func separate(f *Facts, marks []script.Landmark, rivals []*Facts) ([]script.Land
 	if f.Column != "" {
 		options = append(options, option{script.Landmark{Text: f.Column, Role: script.RoleColumn}, 0})
 	}
-	for _, s := range f.spots(len(f.Rings)) {
+	// Beyond the row, the text that stands last before the element is the nearest.
+	spots := f.spots(len(f.Rings))
+	slices.SortStableFunc(spots, func(a, b spot) int {
+		distance := func(s spot) int {
+			if s.Before && (s.ring >= f.rowRings() || f.ItemRings == 0 && s.Heading) {
+				return -s.index
+			}
+			return s.index + 1
+		}
+		return cmp.Or(a.ring-b.ring, distance(a)-distance(b))
+	})
+	for _, s := range spots {
 		o := option{f.landmark(s, ""), 0}
 		switch {
 		case s.Heading && s.ring >= f.ItemRings && !o.Crowded:

@@ -15,7 +15,9 @@ var (
 	// commands are the kinds that redesigns swap for one another.
 	commands  = []string{KindButton, KindLink, "menuitem", "tab", KindCombobox}
 	pressable = append([]string{KindOption, "treeitem", KindCell, KindText, KindImage}, commands...)
-	fields    = []string{KindTextbox, KindSelect, KindCheckbox, KindRadio, KindSlider, KindFile}
+	// entries are the fields whose label says what to put in, and not what is being agreed to.
+	entries = []string{KindTextbox, KindSelect, KindFile}
+	fields  = []string{KindTextbox, KindSelect, KindCheckbox, KindRadio, KindSlider, KindFile}
 )
 
 // Kinds lists every kind that a target may name.
@@ -30,6 +32,8 @@ func kindsFor(kind string) []string {
 		return slices.Concat(pressable, fields)
 	case slices.Contains(pressable, kind):
 		return pressable
+	case kind == KindSelect:
+		return []string{KindSelect, KindCombobox}
 	}
 	return []string{kind}
 }
@@ -54,6 +58,8 @@ func styledAlike(t *script.Target, c *Facts) bool {
 func hintsAgree(t *script.Target, c *Facts) bool {
 	a, b := t.Hints, c.Hints
 	return marked(t, c) || styledAlike(t, c) || a.Path != "" && a.Path == b.Path || a.Form != "" && a.Form == b.Form && a.Type == b.Type ||
+		slices.ContainsFunc(t.Within, func(l script.Landmark) bool { return l.Role == "" }) || // The row is checked in its own right.
+		slices.Contains(entries, t.Kind) && a.Heading != "" && c.standsUnder(a.Heading) ||
 		a.Focused && b.Focused || a.Tag == b.Tag && len(a.Nearby) > 0 && 2*c.sharesNearby(a.Nearby) >= len(a.Nearby)
 }
 
@@ -68,6 +74,8 @@ func gradeKind(t *script.Target, c *Facts) grade {
 		return tolerant // The same words may stand anywhere on a page.
 	case t.Kind == c.Kind:
 		return exact
+	case t.Kind == KindSelect && c.Kind == KindCombobox:
+		return tolerant
 	case !slices.Contains(pressable, t.Kind) || !slices.Contains(pressable, c.Kind):
 		return other
 	case slices.Contains(commands, t.Kind) && slices.Contains(commands, c.Kind), t.Kind == KindText, t.Kind == KindImage && c.Kind != KindText,
@@ -103,16 +111,45 @@ func gradeName(t *script.Target, c *Facts, known map[string]bool) grade {
 	isName := func(text string) bool { return hasLetters(text) && fold(text) == fold(name) }
 	wasName := func(text string) bool { return hasLetters(text) && fold(text) == fold(t.Name) }
 	switch {
-	case t.Begins != "" && beginsWith(name, t.Begins), wasName(c.Shown) && !t.Exact, t.Hints.Tag == "" && slices.ContainsFunc(c.Aliases, wasName):
+	case t.Begins != "" && beginsWith(name, t.Begins), (wasName(c.Shown) || c.Shown == t.Name) && !t.Exact, sameTitle(t, c), t.Hints.Tag == "" && slices.ContainsFunc(c.Aliases, wasName):
 		return tolerant
 	case t.Exact || !hintsAgree(t, c):
 		return other
 	case slices.ContainsFunc(t.Aliases, isName), slices.ContainsFunc(c.Aliases, wasName), isName(t.Shown):
 		return near
-	case isLabel(t, c) && reworded(t.Name, name, known), t.Kind == KindTextbox && fold(firstSentence(t.Name)) == fold(firstSentence(name)):
+	case slices.Contains(entries, t.Kind):
+		if sameEntry(t, c, known) {
+			return near
+		}
+	case isLabel(t, c) && reworded(t.Name, name, known):
 		return near
 	}
 	return other
+}
+
+// sameTitle reports whether a link or option made of several texts is still about the same thing, though a
+// price or date on it has changed, or a subtitle has been added.
+func sameTitle(t *script.Target, c *Facts) bool {
+	now := c.lastingParts()
+	if len(t.Parts) > 0 {
+		return slices.EqualFunc(t.Parts, now, func(a string, b Piece) bool { return fold(a) == fold(b.Text) })
+	}
+	return len(now) > 0 && !t.Exact && fold(now[0].Text) == fold(t.Name) &&
+		(now[0].Heading || !slices.ContainsFunc(now[1:], func(p Piece) bool { return !strings.Contains(p.Text, "@") }))
+}
+
+// sameEntry reports whether a field has only been relabelled. One that the server knows by another name
+// may be another field, so there a word such as the "SEO" of "SEO title" counts.
+func sameEntry(t *script.Target, c *Facts, known map[string]bool) bool {
+	sameField := t.Hints.Field != "" && t.Hints.Field == c.Hints.Field
+	was, now := wordsOf(t.Name), wordsOf(c.Name)
+	switch {
+	case relabelled(t.Name, c.Name, sameField), synonymous(was, now), fold(firstSentence(t.Name)) == fold(firstSentence(c.Name)):
+		return true
+	case sameField && len(was) > 0 && len(now) > 0 && was[0] == "search" && now[0] == "search":
+		return true
+	}
+	return (t.Hints.Field == "" || marked(t, c)) && reworded(t.Name, c.Name, known)
 }
 
 // firstSentence cuts off the advice that follows some labels, such as "Press F1 for help".
@@ -127,18 +164,29 @@ func firstSentence(text string) string {
 func isLabel(t *script.Target, c *Facts) bool {
 	switch t.Kind {
 	case KindLink:
-		return t.Hints.Href == "" || t.Hints.Href == c.Hints.Href
+		hasRow := slices.ContainsFunc(t.Within, func(l script.Landmark) bool { return l.Role == "" })
+		return t.Hints.Href != "" && t.Hints.Href == c.Hints.Href || t.Hints.Href == "" && (hasRow || c.ItemRings == 0 && !addsProperNoun(t.Name, c.Name))
 	case KindCheckbox, KindRadio:
-		return t.Kind == KindCheckbox && t.Hints.Field != "" && t.Hints.Field == c.Hints.Field && c.ItemRings == 0
+		return t.Kind == KindCheckbox && t.Hints.Field != "" && t.Hints.Field == c.Hints.Field && !strings.HasSuffix(t.Hints.Field, "[]") && len(t.Besides) == 0
 	case KindButton, "menuitem", "tab":
 		// "Save changes" goes on from its verb. "Ann Lee Park" is somebody else.
-		was, now := strings.Fields(t.Name), strings.Fields(c.Name)
-		isPerson := len(was) > 1 && !slices.ContainsFunc(was, func(word string) bool { return !unicode.IsUpper([]rune(word)[0]) })
-		return len(now) > 0 && (!isPerson || marked(t, c)) && !strings.ContainsAny(t.Name, "@_/") && !strings.Contains(strings.TrimRight(t.Name, "."), ".")
-	case KindTextbox, KindSelect, KindCombobox, KindSlider, KindFile, KindCanvas:
+		isFile := strings.ContainsAny(t.Name, "@_/") || strings.Contains(strings.TrimRight(t.Name, "."), ".")
+		return !isFile && (len(t.Within) > 0 || !addsProperNoun(t.Name, c.Name) || marked(t, c) && c.ItemRings == 0 && !t.Hints.Listed || c.Hints.Form != "")
+	case KindCombobox, KindSlider, KindCanvas:
 		return true
 	}
 	return false
+}
+
+func addsProperNoun(was, now string) bool {
+	short, long := strings.Fields(was), strings.Fields(now)
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	return slices.ContainsFunc(long[min(1, len(long)):], func(word string) bool {
+		lower := strings.ToLower(word)
+		return unicode.IsUpper([]rune(word)[0]) && word != strings.ToUpper(word) && !slices.Contains(short, word) && !filler[lower] && !asking[lower] && !sendable[lower]
+	})
 }
 
 // gradeNameless judges an element that has no words, or had none, by its picture and its author's marks.
@@ -158,7 +206,7 @@ func gradeNameless(t *script.Target, c *Facts) grade {
 		return grave[word] && !strings.Contains(t.Hints.Icon, "trash") && !strings.Contains(t.Hints.Icon, word)
 	}) || isField && (recognised || t.Hints.Focused && c.Hints.Focused)):
 		return near
-	case t.Hints.Guessed && recognised, sameIcon && recognised && c.Name == "":
+	case t.Hints.Guessed && recognised, isField && c.Name == "" && t.Hints.Field != "" && t.Hints.Field == c.Hints.Field && t.Kind != KindRadio && t.Kind != KindCheckbox, sameIcon && recognised && c.Name == "":
 		return near
 	}
 	return other
@@ -298,4 +346,24 @@ func byPosition(t *script.Target, tied []candidate) *candidate {
 		return nil
 	}
 	return &tied[i]
+}
+
+// belongsToAnother catches the button of a tile, such as a related product, passing for the page's own
+// button once that has gone.
+func belongsToAnother(t *script.Target, c *candidate, all []candidate) bool {
+	was := t.Hints.Heading
+	stage, _ := c.stage()
+	if was == "" || len(t.Within) > 0 || t.Nth != 0 || !slices.Contains(commands, t.Kind) || marked(t, &c.Facts) || Similar(was, stage) {
+		return false
+	}
+	var headings []string
+	for _, s := range c.spots(len(c.Rings)) {
+		if s.Heading && s.Before && s.Shape != "label" && s.ring <= 1 && !SameWording(s.Text, was) {
+			headings = append(headings, s.Text)
+		}
+	}
+	stillThere := SameWording(was, c.Page.Heading) || slices.ContainsFunc(c.spots(len(c.Rings)), func(s spot) bool { return SameWording(was, s.Text) })
+	replaced := slices.ContainsFunc(all, func(o candidate) bool { return o.ID != c.ID && marked(t, &o.Facts) })
+	keptCompany := slices.ContainsFunc(c.spots(1), func(s spot) bool { return slices.Contains(t.Hints.Nearby, s.Text) })
+	return stillThere && !keptCompany && (c.ItemRings > 0 || c.Card && (replaced || len(headings) > 1))
 }

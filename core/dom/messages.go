@@ -48,6 +48,20 @@ func (m Message) Confirms() bool {
 	return !m.IsError() && (m.Colour == "green" || soundsRight.MatchString(strict(m.Text)))
 }
 
+var (
+	happyAddress = regexp.MustCompile(`(?i)/[\w-]*(confirmed|confirmation|success|thanks?|thank-you|complete|receipt)\b`)
+	unhappy      = regexp.MustCompile(`\b(sorry|closed|until|waiting|almost|before|verify|review|confirm your|one more)\b`)
+)
+
+// Confirms reports whether the page as a whole says that something worked.
+func (p PageFacts) Confirms() bool {
+	text := strict(p.Heading + ". " + p.Lede)
+	if soundsWrong.MatchString(strict(p.Heading)) || plainlyWrong.MatchString(text) || notDone.MatchString(text) || unhappy.MatchString(text) {
+		return false
+	}
+	return soundsRight.MatchString(text) || happyAddress.MatchString(Place(p.URL))
+}
+
 // Intent is what an action means for the fields that were filled before it.
 type Intent string
 
@@ -90,8 +104,14 @@ type Aftermath struct {
 	Standing []string  `json:"standing"`
 }
 
-// After lets the page finish what the action queued, and looks at it.
+// After lets the page finish what the action queued, and looks at it. That costs a frame.
 func After(ctx context.Context, doc *cdp.Document) (a Aftermath, err error) {
-	err = doc.Call(ctx, &a, "aftermath")
+	err = doc.Call(ctx, &a, "aftermath", true)
+	return a, err
+}
+
+// Glance is After without the wait, for an action that no script of the page can have heard.
+func Glance(ctx context.Context, doc *cdp.Document) (a Aftermath, err error) {
+	err = doc.Call(ctx, &a, "aftermath", false)
 	return a, err
 }

@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,7 +12,7 @@ import (
 
 var (
 	// filler changes nothing wherever it is added.
-	filler = setOf("a an the my your their our this these selected now please here")
+	filler = setOf("a an the my your their our this these selected now please here yes")
 	// asking words turn a label into a request, as in "Enter email"; "changes" is what any Save saves.
 	asking = setOf("enter type choose select changes")
 	// turning changes what a control does, or whose field it is.
@@ -25,6 +26,9 @@ var (
 	// sendable is what "Send" or "Publish" may come to name without meaning anything else.
 	sendable = setOf("message form request email reply enquiry inquiry feedback invite invitation post comment")
 
+	// lightVerb only introduces the word that matters.
+	lightVerb = regexp.MustCompile(`^(put on|mark as|move to|go to|click to) `)
+
 	synonyms = [][]string{
 		{"sign in", "log in", "login", "log on", "signin"},
 		{"sign out", "log out", "logout"},
@@ -35,23 +39,42 @@ var (
 		{"search", "find"},
 		{"email", "email address"},
 		{"phone", "telephone", "phone number", "telephone number"},
-		{"zip", "zip code", "postcode", "postal code"},
+		{"zip", "zip code", "postcode", "post code", "postal code"},
+		{"city", "town", "town or city", "city or town", "town city"},
+		{"street", "street address", "address", "address line 1"},
+		{"company", "organisation", "organization", "company name"},
+		{"message", "your message", "comments"},
 		{"last name", "surname", "family name"},
 		{"first name", "given name", "forename"},
 		{"username", "user name"},
 		{"quantity", "qty"},
+		{"from", "start", "start date", "from date"},
+		{"to", "until", "end", "end date", "to date"},
 		{"add to cart", "add to basket", "add to bag"},
 	}
 )
 
+// synonymous reports whether two labels are the same words spaced differently, or words for the same thing.
+func synonymous(a, b []string) bool {
+	if glued := strings.Join(a, ""); len(a) != len(b) && glued == strings.Join(b, "") && !strings.ContainsAny(glued, "0123456789") {
+		return true
+	}
+	return slices.ContainsFunc(synonyms, func(group []string) bool {
+		return slices.Contains(group, strings.Join(a, " ")) && slices.Contains(group, strings.Join(b, " "))
+	})
+}
+
 // reworded reports whether one label is the other with a few harmless words added. known holds the words
 // that stood around the element when it was recorded: naming those again adds no new meaning.
 func reworded(was, now string, known map[string]bool) bool {
-	short, long := wordsOf(was), wordsOf(now)
-	for _, group := range synonyms {
-		if slices.Contains(group, strings.Join(short, " ")) && slices.Contains(group, strings.Join(long, " ")) {
-			return true
-		}
+	short, long := wordsOf(lightVerb.ReplaceAllString(fold(was), "")), wordsOf(lightVerb.ReplaceAllString(fold(now), ""))
+	if synonymous(short, long) {
+		return true
+	}
+	// "More actions for Signup" only spells out the row that the button always stood in.
+	if i := slices.IndexFunc(long, func(word string) bool { return word == "for" || word == "of" }); i > 0 && i < len(long)-1 &&
+		!slices.ContainsFunc(long[i+1:], func(word string) bool { return !known[singular(word)] }) {
+		long = long[:i]
 	}
 	plain := func(words []string) []string {
 		if rest := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return filler[word] }); len(rest) > 0 {
@@ -67,7 +90,7 @@ func reworded(was, now string, known map[string]bool) bool {
 	for _, word := range long {
 		if len(rest) > 0 && word == rest[0] {
 			rest = rest[1:]
-		} else if !filler[word] && !asking[word] {
+		} else if namesRow := known[singular(word)] && !grave[word] && !turning[word]; !filler[word] && !asking[word] && !namesRow {
 			added = append(added, word)
 		}
 	}
@@ -85,4 +108,32 @@ func reworded(was, now string, known map[string]bool) bool {
 		harmless := known[singular(word)] || sendable[word] && (short[0] == "send" || short[0] == "publish")
 		return careful && !harmless
 	})
+}
+
+var (
+	counter = regexp.MustCompile(`\(?\d+ ?/ ?\d+\)?`)
+	// coaxing words tell a person how to fill a field in.
+	coaxing = setOf("search find for drop drag browse upload attach add pick write click to or by")
+)
+
+// relabelled is reworded for a field, whose label may grow into a sentence. Where the server still knows the
+// field by the same name, any words may be added that do not make it another field.
+func relabelled(was, now string, sameField bool) bool {
+	short, long := wordsOf(counter.ReplaceAllString(was, "")), wordsOf(counter.ReplaceAllString(now, ""))
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	short = slices.DeleteFunc(short, func(word string) bool { return filler[word] })
+	for i, word := range long {
+		if owner := strings.TrimSuffix(word, "'s"); slices.Contains(short, owner) {
+			long[i] = owner
+		}
+	}
+	return len(short) > 0 && !slices.ContainsFunc(short, func(word string) bool { return !slices.Contains(long, word) }) &&
+		!slices.ContainsFunc(long, func(word string) bool {
+			if slices.Contains(short, word) || filler[word] || asking[word] || coaxing[word] && (sameField || word != "to" && word != "or") {
+				return false
+			}
+			return !sameField || turning[word] && word != "and" || strings.ContainsFunc(word, unicode.IsDigit) || strings.HasSuffix(word, "'s")
+		})
 }

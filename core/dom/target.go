@@ -23,6 +23,8 @@ func (f *Facts) label() string {
 	return f.Name
 }
 
+func (f *Facts) lastingParts() []Piece { return slices.DeleteFunc(slices.Clone(f.Parts), passing) }
+
 func (f *Facts) signature() string { return f.Kind + ":" + fold(f.label()) }
 
 // Target says how a person would recognise the element. Its texts are plain, not yet templates.
@@ -39,6 +41,14 @@ func (p *Portrait) Target(frames []script.Frame) *script.Target {
 	t.Hints.State, t.Hints.Guessed = f.State, f.Guessed && t.Name != ""
 	t.Hints.Listed = t.Hints.Listed || f.ItemRings > 0
 
+	if lasting := f.lastingParts(); len(lasting) < len(f.Parts) {
+		for _, part := range lasting {
+			t.Parts = append(t.Parts, part.Text)
+		}
+		if slices.ContainsFunc(p.Candidates, func(c Facts) bool { return c.ID != f.ID && sameTitle(t, &c) }) {
+			t.Parts = nil // What changes is what tells them apart.
+		}
+	}
 	rivals := p.rivals(t)
 	marks := calendarLandmarks(f)
 	if marks == nil {

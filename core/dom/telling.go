@@ -79,12 +79,14 @@ func sawInstead(t *script.Target, all []candidate) string {
 	var rows, others []string
 	for _, c := range all {
 		switch spots := c.spots(c.rowRings()); {
-		case c.named && c.Dialog != nil && c.Dialog.Question != "":
-			return "it answers another question, " + Quote(c.Dialog.Question)
+		case (c.named || t.InDialog) && c.Dialog != nil && c.Dialog.Question != "" && !slices.ContainsFunc(t.Within, func(l script.Landmark) bool { return SameWording(l.Text, c.Dialog.Question) }):
+			return "the page is asking another question: " + Quote(c.Dialog.Question)
 		case c.named && len(t.Within) > 0 && t.Within[0].Role != "" && t.Within[0].Role != script.RoleColumn && len(spots) > 0:
 			if stage, ok := c.stage(); ok {
 				rows = append(rows, Quote(stage))
 			}
+		case c.named && c.Column != "" && slices.ContainsFunc(t.Within, func(l script.Landmark) bool { return l.Role == script.RoleColumn && c.holds(l, nil) == other }):
+			others = append(others, "one under "+Quote(c.Column))
 		case c.named && len(spots) > 0:
 			rows = append(rows, Quote(spots[max(0, slices.IndexFunc(spots, func(s spot) bool { return !passing(s.Piece) }))].Text))
 		case c.Name != "" && c.Kind == t.Kind && marked(t, &c.Facts):
@@ -105,7 +107,12 @@ func sawInstead(t *script.Target, all []candidate) string {
 // ListOf joins the first few of some names.
 func ListOf(names []string) string {
 	const most = 4
-	names = slices.Compact(names)
+	seen := map[string]bool{}
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		again := seen[name]
+		seen[name] = true
+		return again
+	})
 	switch last := len(names) - 1; {
 	case last < 1:
 		return strings.Join(names, "")

@@ -32,9 +32,12 @@ var (
 	bracketedCount = regexp.MustCompile(`[(\[](?:\d{1,3}|\d{1,3},\d{3})\+?(?: [a-z]+)?[)\]]`)
 	countNumber    = regexp.MustCompile(`^(?:\d{1,3}|\d{1,3},\d{3})\+?$`)
 	amountPattern  = regexp.MustCompile(`\p{Sc} ?\d|\d ?[\p{Sc}%]|\d[.,]\d\d\b|\d ?(?:usd|eur|gbp|kb|mb|gb|kg)\b`)
+	moneyPattern   = regexp.MustCompile(`\p{Sc} ?\d+(?:,\d{3})*(?:\.\d\d?)?\b|\b\d+(?:,\d{3})*(?:\.\d\d?)? ?(?:\p{Sc}|USD|EUR|GBP)`)
 	codePattern    = regexp.MustCompile(`\d{3}|[a-z#-]\d|\S@\S|[a-z] \d+$`)
+	calendarWord   = regexp.MustCompile(`^(?:` + month + `|(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?)$`)
 	monthPattern   = regexp.MustCompile(`^(?:` + month + `|(?:19|20)\d\d|` + month + `,? (?:19|20)\d\d)$`)
 
+	asides      = strings.NewReplacer("(", " ", ")", " ", " - ", " ", " · ", " ", ", ", " ")
 	punctuation = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "–", "-", "—", "-", "−", "-", "\u200b", "")
 
 	// numbered are nouns whose number names one of them, as in "Room 12 settings".
@@ -129,8 +132,25 @@ func SameWording(a, b string) bool {
 	if a == b || fold(a) == fold(b) {
 		return true
 	}
-	bare := func(text string) string { return strings.TrimSuffix(skeleton(text), " ("+countMark+")") }
+	bare := func(text string) string {
+		return strings.Join(strings.Fields(asides.Replace(strings.TrimSuffix(skeleton(plainAmounts(text)), " ("+countMark+")"))), " ")
+	}
 	return bare(a) == bare(b) && strings.ContainsFunc(bare(a), unicode.IsLetter)
+}
+
+// sameDayOrMonth reports whether two texts are one weekday or month, written short or in full.
+func sameDayOrMonth(a, b string) bool {
+	a, b = fold(a), fold(b)
+	return calendarWord.MatchString(a) && calendarWord.MatchString(b) && a[:3] == b[:3]
+}
+
+// plainAmounts writes $1,400.50 as $1400.5, so that an amount equals itself however it is laid out.
+func plainAmounts(text string) string {
+	return moneyPattern.ReplaceAllStringFunc(text, func(amount string) string {
+		whole, cents, _ := strings.Cut(strings.ReplaceAll(amount, ",", ""), ".")
+		digits := strings.IndexFunc(cents+" ", func(r rune) bool { return !unicode.IsDigit(r) })
+		return strings.TrimSuffix(whole+"."+strings.TrimRight(cents[:digits], "0"), ".") + cents[digits:]
+	})
 }
 
 // sameButForCount reports whether two names are equal, or are once one of them has lost the count in its brackets.
@@ -163,6 +183,11 @@ func Similar(a, b string) bool {
 func beginsWith(text, words string) bool {
 	rest, ok := strings.CutPrefix(fold(text), fold(words))
 	return ok && words != "" && (rest == "" || rest[0] == ' ' || rest[0] == ',')
+}
+
+// mentions reports whether text holds these whole words.
+func mentions(text, words string) bool {
+	return strings.Contains(" "+strings.Join(wordsOf(text), " ")+" ", " "+strings.Join(wordsOf(words), " ")+" ")
 }
 
 // passing reports whether a piece of a row is likely to be different tomorrow, for the same row.

@@ -5,6 +5,7 @@ package guard
 import (
 	"context"
 	"fmt"
+	"net"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -59,9 +60,9 @@ func Address(written string) (string, error) {
 	if written == "about:blank" {
 		return written, nil
 	}
-	if bare, err := url.Parse("//" + written); err == nil && bare.User == nil && !strings.HasSuffix(bare.Host, ":") {
+	if bare, err := url.Parse("//" + written); err == nil && written != "" && bare.User == nil && !strings.HasSuffix(bare.Host, ":") {
 		scheme := "https://"
-		if host := bare.Hostname(); host == "localhost" || host == "::1" || strings.HasPrefix(host, "127.") {
+		if host := bare.Hostname(); host == "localhost" || net.ParseIP(host).IsLoopback() {
 			scheme = "http://"
 		}
 		written = scheme + written

@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -49,6 +50,9 @@ func Read(r io.Reader) (*Automation, error) {
 	}
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("it is larger than the limit of %d MB", MaxBytes>>20)
+	}
+	if !utf8.Valid(data) {
+		return nil, errors.New("it is not saved as UTF-8")
 	}
 	file := struct {
 		Version   int               `json:"version"`

@@ -139,7 +139,7 @@ func (c *compiler) followIn(t *Target) {
 	if row := slices.IndexFunc(t.Within, func(l Landmark) bool { return l.Role == "" }); row >= 0 && !follows {
 		for _, text := range t.Hints.Nearby {
 			if followed := c.follow(text, false); followed != text {
-				t.Within = append(t.Within, Landmark{Text: followed, Ring: t.Within[row].Ring})
+				t.Within = append(t.Within, Landmark{Text: Placeholder(Names(followed)[0]), Ring: t.Within[row].Ring, Mentions: true})
 				break
 			}
 		}
@@ -165,7 +165,7 @@ func (c *compiler) follow(template string, sentence bool) string {
 		if v.File || value == "" || len(value) > len(template) {
 			continue
 		}
-		pattern := regexp.MustCompile("(?i)" + regexp.QuoteMeta(value))
+		pattern := spellings(value)
 		template = MapLiterals(template, func(text string) string {
 			spans := pattern.FindAllStringIndex(text, -1)
 			for _, span := range slices.Backward(spans) {
@@ -179,6 +179,21 @@ func (c *compiler) follow(template string, sentence bool) string {
 		})
 	}
 	return template
+}
+
+var number = regexp.MustCompile(`^(\d+)(?:\.(\d\d?))?$`)
+
+// spellings matches a value in any case and, for a number, as pages write amounts: 1250 as 1,250.00.
+func spellings(value string) *regexp.Regexp {
+	parts := number.FindStringSubmatch(value)
+	if parts == nil {
+		return regexp.MustCompile("(?i)" + regexp.QuoteMeta(value))
+	}
+	cents := `(?:\.00)?`
+	if significant := strings.TrimRight(parts[2], "0"); significant != "" {
+		cents = `\.` + significant + `0?`
+	}
+	return regexp.MustCompile(strings.Join(strings.Split(parts[1], ""), ",?") + cents)
 }
 
 var (

@@ -53,22 +53,24 @@ func (v Values) follow(t *Target) *Target {
 	if t == nil {
 		return nil
 	}
+	moved := *t
+	moved.Within = slices.DeleteFunc(slices.Clone(t.Within), func(l Landmark) bool { return l.Mentions && !v.Differ(l.Text) })
+	landmarks := moved.Within
 	inName := v.Differ(t.Name)
 	inRow := slices.ContainsFunc(t.Within, func(l Landmark) bool { return l.Role == "" && v.Differ(l.Text) })
 	if !inName && !inRow {
-		return t
+		return &moved
 	}
-	moved := *t
 	moved.Within, moved.Besides, moved.Hints.Nearby, moved.Hints.Href = nil, nil, nil, ""
 	if moved.Of != 0 {
 		moved.Nth, moved.Of = 0, 0
 	}
 	if inName {
-		moved.Begins, moved.Shown, moved.Aliases = v.beginning(t.Name), "", nil
+		moved.Begins, moved.Shown, moved.Aliases, moved.Parts = v.beginning(t.Name), "", nil, nil
 	}
 	// A name that is the new value picks its own row. "Pay {{amount}}" still needs to be told which.
 	ownsRow := inRow || strings.HasPrefix(t.Name, "{{")
-	for _, l := range t.Within {
+	for _, l := range landmarks {
 		if v.Differ(l.Text) {
 			l.Begins = v.beginning(l.Text)
 		} else if l.Role == "" && ownsRow && len(Names(l.Text)) == 0 {

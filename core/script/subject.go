@@ -45,13 +45,16 @@ func choicesOf(s Step) (texts []string) {
 		return nil
 	}
 	for _, l := range t.Within {
-		if l.Role == "" {
+		if l.Role == "" && !l.Mentions {
 			texts = append(texts, l.Text)
 		}
 	}
 	isData := strings.ContainsFunc(t.Name, unicode.IsDigit) || len(Names(t.Name)) > 0 || s.Effects != nil && s.Effects.Navigates == "" || t.Hints.Listed
 	if isData && t.Kind != "textbox" && t.Kind != "tab" && !t.AnyName && (t.Kind != "button" || t.Hints.Listed && len(texts) == 0) {
 		texts = append([]string{t.Name}, texts...)
+	}
+	if slices.ContainsFunc(t.Within, func(l Landmark) bool { return l.Mentions }) {
+		return nil // Another value leads to another row, about which nothing is known.
 	}
 	// Where the choice follows a variable, the rest of its row belongs to the old value.
 	if following := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return len(Names(text)) == 0 }); len(following) > 0 {

@@ -9,6 +9,8 @@ type Target struct {
 	Shown string `json:"shown,omitempty"`
 	// Aliases are its other names: tooltip, placeholder, caption.
 	Aliases []string `json:"aliases,omitempty"`
+	// Parts are the lasting texts of a card-like link or option that also shows prices, dates or counts.
+	Parts []string `json:"parts,omitempty"`
 	// Exact says that numbers and dates in the name tell it from its neighbours, so they may not differ.
 	Exact bool `json:"exact,omitempty"`
 	// AnyName says that it is a table cell, known by its row and column whatever value it shows.
@@ -47,6 +49,8 @@ type Landmark struct {
 	Under string `json:"under,omitempty"`
 	// Crowded says that text of the same style stood nearer, and that this was still the element's own.
 	Crowded bool `json:"crowded,omitempty"`
+	// Mentions marks a variable that the row only happened to mention. It counts once the variable has another value.
+	Mentions bool `json:"mentions,omitempty"`
 	// Begins is set by Resolve: see Target.Begins.
 	Begins string `json:"-"`
 }
@@ -79,11 +83,12 @@ type Page struct {
 
 // Hints back up a near match and tune how the element is used. They never identify it alone.
 type Hints struct {
-	Tag     string   `json:"tag,omitempty"`
-	Type    string   `json:"type,omitempty"`
-	ID      string   `json:"id,omitempty"`
-	Field   string   `json:"field,omitempty"`
-	TestID  string   `json:"test_id,omitempty"`
+	Tag    string `json:"tag,omitempty"`
+	Type   string `json:"type,omitempty"`
+	ID     string `json:"id,omitempty"`
+	Field  string `json:"field,omitempty"`
+	TestID string `json:"test_id,omitempty"`
+	// Href is a link's path, with a digest in place of its query.
 	Href    string   `json:"href,omitempty"`
 	Classes []string `json:"classes,omitempty"`
 	Icon    string   `json:"icon,omitempty"`
@@ -130,7 +135,7 @@ func (t *Target) MapText(change func(string) string) *Target {
 	for _, text := range []*string{&c.Name, &c.Shown, &h.ID, &h.Field, &h.TestID, &h.Href, &h.Icon, &h.Form, &h.Heading} {
 		*text = change(*text)
 	}
-	for _, list := range []*[]string{&c.Aliases, &c.Besides, &h.Classes, &h.Nearby} {
+	for _, list := range []*[]string{&c.Aliases, &c.Parts, &c.Besides, &h.Classes, &h.Nearby} {
 		*list = mapAll(*list, change)
 	}
 	c.Within = mapAll(c.Within, func(l Landmark) Landmark {

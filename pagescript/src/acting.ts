@@ -42,11 +42,12 @@ export interface Aftermath {
   standing: string[];
 }
 
-export async function aftermath(): Promise<Aftermath> {
+/** With `afterTimers`, the page first gets to run what the action's own events queued. Chrome holds that back until it has drawn a frame. */
+export async function aftermath(afterTimers: boolean): Promise<Aftermath> {
   const press = takePress();
   if (submitting && press !== 'missed') forgetFilled();
   submitting = false;
-  await nextTask(); // The action's own events may have queued more.
+  if (afterTimers) await nextTask();
   if (filling) noteFilled(filling);
   const changed = changeCount() > changesBefore;
   return { page: pageFacts(), press: scriptsRun() ? press : 'hit', changed, messages: newMessages(), standing: standingMessages() };

@@ -2,7 +2,7 @@
 
 import { aftermath, begin } from './acting';
 import { aim, aimAround, aimThrough, isHovered } from './aim';
-import { cookieButtons } from './cookies';
+import { noticeButtons } from './cookies';
 import { describe, markClickable } from './describe';
 import { subjectOf } from './facts';
 import { choose, enterField, focus, poise, readField, setValue } from './fields';
@@ -20,7 +20,7 @@ import { nextFrame } from './turns';
 import { isVisible } from './visible';
 
 export const api = {
-  adopt, aftermath, aim, aimAround, aimThrough, begin, choose, cookieButtons, describe, enterField, focus, isHovered,
+  adopt, aftermath, aim, aimAround, aimThrough, begin, choose, noticeButtons, describe, enterField, focus, isHovered,
   leaf, markClickable, nextFrame, pageFacts, poise, readField, scroll, search, setValue, suspects,
   keptFile, record, watchChooser,
 

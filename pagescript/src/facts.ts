@@ -2,16 +2,17 @@
 
 import { cookieNoticeAround } from './cookies';
 import { checkedState, controlAround, controlKind, isDisabled, isSecret } from './kinds';
-import { badgeOf, iconOf, type Names, namesOf } from './names';
+import { badgeOf, hash, iconOf, type Names, namesOf } from './names';
 import { report } from './registry';
 import { type Surroundings, surroundingsOf } from './surroundings';
-import { piecesOf, shownText, tidy } from './text';
+import { type Piece, piecesOf, shownText, tidy } from './text';
 import { closest, focused, parentOf, upFrom } from './tree';
 import { faceOf, scrollerOf } from './visible';
 
 export interface Facts extends Names, Surroundings {
   id: number;
   kind: string;
+  parts: Piece[];
   badge: string;
   hidden: boolean;
   disabled: boolean;
@@ -108,6 +109,7 @@ export const isUsable = (el: Element): boolean =>
 export function factsOf(el: Element, kind = kindOf(el)): Facts {
   const attribute = (name: string): string => tidy(el.getAttribute(name), 120);
   const names = namesOf(el, kind);
+  const parts = ['link', 'option', 'treeitem'].includes(kind) ? piecesOf(el, 8) : [];
   const form = formOf(el);
   const own = kind === 'area' && el !== document.body ? piecesOf(el, 10).filter((piece) => piece.text !== names.name) : [];
   return {
@@ -115,6 +117,7 @@ export function factsOf(el: Element, kind = kindOf(el)): Facts {
     kind,
     ...names,
     ...surroundingsOf(el, own.length < 9 ? own : []),
+    parts: parts.length > 1 ? parts : [],
     badge: badgeOf(el),
     hidden: !isUsable(el),
     disabled: isDisabled(el),
@@ -130,7 +133,7 @@ export function factsOf(el: Element, kind = kindOf(el)): Facts {
       id: attribute('id'),
       field: attribute('name'),
       test_id: attribute('data-testid') || attribute('data-test') || attribute('data-qa') || attribute('data-cy'),
-      href: el instanceof HTMLAnchorElement && doing(el) ? el.pathname : '',
+      href: el instanceof HTMLAnchorElement && doing(el) ? el.pathname + (el.search && `?${hash(el.search)}`) : '',
       classes: lastingClasses(el),
       icon: iconOf(el),
       path: pathOf(el),

@@ -52,6 +52,7 @@ function takeRefusal(): Message | undefined {
 }
 
 function colourOf(el: Element): Message['colour'] {
+  if (el.matches('[class*=success i]')) return 'green';
   const style = getComputedStyle(el.firstElementChild && !el.firstChild?.nodeValue?.trim() ? el.firstElementChild : el);
   for (const colour of [style.color, getComputedStyle(el).backgroundColor]) {
     const [r = 0, g = 0, b = 0, alpha = 1] = (colour.match(/[\d.]+/g) ?? []).map(Number);

@@ -2,9 +2,9 @@
 
 import { computeAccessibleName } from 'dom-accessibility-api';
 import { CELL, controlKind, HEADING, isField, ITEM } from './kinds';
-import { collect, type Piece, piecesOf, shapeOf, shownText, tidy } from './text';
+import { collect, isLigature, type Piece, piecesOf, shapeOf, shownText, tidy } from './text';
 import { childrenOf, closest, parentOf } from './tree';
-import { boxOf, faceOf, isRendered } from './visible';
+import { boxOf, faceOf, isRendered, labelsOf } from './visible';
 
 export interface Names {
   name: string;
@@ -41,6 +41,23 @@ function neighbourText(el: Element, side: 'previousSibling' | 'nextSibling'): st
   return '';
 }
 
+/** A label that follows its field in the markup and is drawn on top of it. */
+function floatingLabel(el: Element): string {
+  const next = el.nextElementSibling;
+  if (!next || controlKind(next) || getComputedStyle(next).position !== 'absolute') return '';
+  const [box, label] = [el.getBoundingClientRect(), next.getBoundingClientRect()];
+  return label.left < (box.left + box.right) / 2 && label.bottom > box.top - LABEL_GAP / 2 && label.top < box.bottom ? shownText(next, 60) : '';
+}
+
+/** The name as it reads: with a space at a line break, and without the word that an icon font draws as a picture. */
+function readableName(el: Element): string {
+  const name = accessibleName(el);
+  const face = el.matches('input') ? labelsOf(el)[0] : el;
+  if (!face?.firstElementChild || isField(face)) return name;
+  const squeeze = (text: string | null): string => (text ?? '').replace(/\s/g, '');
+  return squeeze(name) === squeeze(face.textContent) ? shownText(face) || name : name;
+}
+
 /** A box is known by its label or title, not by all that it holds. A drop zone is not even known by its first card. */
 function areaName(el: Element, zone: boolean): string {
   if (el.ariaLabel || el.hasAttribute('aria-labelledby')) return accessibleName(el);
@@ -60,10 +77,10 @@ export function namesOf(el: Element, kind: string): Names {
   const onButton = el instanceof HTMLInputElement && kind === 'button' ? tidy(el.value) : '';
   const shown = isField(el) || kind === 'canvas' ? '' : onButton || shownText(el);
   const [placeholder, title] = [tidy(el.getAttribute('placeholder') ?? el.getAttribute('data-placeholder')), tidy(el.getAttribute('title'))];
-  const given = kind === 'text' ? shown : accessibleName(el) || shown || placeholder || title;
+  const given = kind === 'text' ? shown : readableName(el) || shown || placeholder || title;
   let beside = '';
   if (field && (!given || given === placeholder) && !closest(el, CELL)?.closest('table')?.tHead) {
-    beside = (!isField(el) && neighbourText(el, 'nextSibling')) || neighbourText(el, 'previousSibling');
+    beside = (isField(el) ? floatingLabel(el) : neighbourText(el, 'nextSibling')) || neighbourText(el, 'previousSibling');
   }
   const name = given || beside;
   const aliases = [...new Set([placeholder, title, beside, tidy(el.ariaLabel)])].filter((alias) => alias && alias !== name);
@@ -77,22 +94,25 @@ export function badgeOf(el: Element): string {
   return pieces.length > 1 && /^\d{1,3}\+?$/.test(last) ? last : '';
 }
 
-function hash(text: string): string {
+export function hash(text: string): string {
   let sum = 0;
   for (let i = 0; i < text.length; i++) sum = (Math.imul(sum, 31) + text.charCodeAt(i)) | 0;
   return (sum >>> 0).toString(36);
 }
 
-const ICON_CLASS = /^(fa|bi|mdi|ti|ri|pi|lucide|feather|glyphicon|ui-icon|icon)-(?!solid$|regular$|fw$|sm$|lg$)|-icon$/;
+const ICON_CLASS = /^(fa|bi|mdi|ti|ri|pi|lucide|feather|glyphicon|ui-icon|icon)-(?!-|solid$|regular$|fw$|sm$|lg$)/;
 
 /** Which picture stands on a control that has no words. */
 export function iconOf(el: Element): string {
   for (const part of [el, ...[...el.querySelectorAll('*')].slice(0, 6)]) {
     const named =
+      (isLigature(part) ? part.textContent : null) ??
       part.getAttribute('data-icon') ??
       [...part.classList].findLast((name) => ICON_CLASS.test(name)) ??
       (part.localName === 'use' ? (part.getAttribute('href') ?? part.getAttribute('xlink:href'))?.split('#').pop() : undefined);
     if (named) return tidy(named, 60);
+    const suffixed = part.firstElementChild ? undefined : [...part.classList].findLast((name) => name.endsWith('-icon'));
+    if (suffixed && !(part instanceof HTMLImageElement)) return suffixed;
     if (part instanceof HTMLImageElement) return part.src.startsWith('data:') ? hash(part.src) : tidy(part.src.split('?')[0]?.split('/').pop(), 60);
     if (part.localName === 'path') return hash(part.getAttribute('d') ?? '');
   }

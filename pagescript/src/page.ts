@@ -10,6 +10,8 @@ export interface PageFacts {
   url: string;
   origin: string;
   heading: string;
+  /** The text that follows the heading. */
+  lede: string;
   passwords: number;
   ready: DocumentReadyState;
   /** Milliseconds since elements last came or went. */
@@ -22,6 +24,7 @@ export function pageFacts(): PageFacts {
     url: location.href,
     origin: self.origin,
     heading: heading ? shownText(heading, 120) : tidy(document.title, 120),
+    lede: heading?.nextElementSibling?.matches('p,div:not(:has(div,input,button))') ? shownText(heading.nextElementSibling) : '',
     passwords: queryAll('input:not([type=checkbox],[type=hidden])').filter((el) => isPassword(el) && isVisible(el)).length,
     ready: document.readyState,
     quietMs: quietFor(),

@@ -17,6 +17,8 @@ export interface Query {
   needles: string[];
   /** Other names that mean the same. */
   synonyms?: string[];
+  /** Leave out what has nothing in common with the target. */
+  quick?: boolean;
   /** Any cell in a row that holds a needle will do. */
   cells?: boolean;
   tag: string;
@@ -48,15 +50,18 @@ function pattern(phrases: string[]): RegExp | undefined {
   return escaped.length > 0 ? new RegExp(`(?<![a-z0-9])(?:${escaped.join('|')})(?![a-z0-9])`, 'iu') : undefined;
 }
 
+const spacedText = (el: Element): string =>
+  el.firstElementChild && el.childNodes.length < 12 ? [...el.childNodes].map((node) => (node instanceof Element ? spacedText(node) : node.textContent)).join(' ') : (el.textContent ?? '');
+
 /** Returns a quick stand-in for an element's names. Working out the real ones for a whole page takes seconds. */
 function roughNamer(): (el: Element) => string[] {
   const labels = new Map<Element | null, string>();
   for (const label of queryAll('label')) labels.set((label as HTMLLabelElement).control, label.textContent ?? '');
   return (el) => {
     const labelled = el.getAttribute('aria-labelledby') !== null || (el.firstElementChild !== null && !el.textContent?.trim()) || el.querySelector('slot');
-    const own = labelled ? namesOf(el, kindOf(el)).name : isField(el) ? '' : el.textContent;
+    const own = labelled ? namesOf(el, kindOf(el)).name : isField(el) ? '' : spacedText(el);
     const value = el instanceof HTMLInputElement && controlKind(el) === 'button' ? el.value : '';
-    return [own, labels.get(el), el.ariaLabel, el.getAttribute('title'), el.getAttribute('placeholder'), el.getAttribute('alt'), value]
+    return [own, el.firstElementChild && !isField(el) ? el.textContent : '', labels.get(el), el.ariaLabel, el.getAttribute('title'), el.getAttribute('placeholder'), el.getAttribute('alt'), value]
       .filter(Boolean)
       .map((text) => tidy(text).toLowerCase());
   };
@@ -155,7 +160,7 @@ function favourNeedles(scores: Map<Element, number>, needles: string[]): void {
 export function search(query: Query): Sighting {
   const scores = shortlist(query);
   if (scores.size > FEW) favourNeedles(scores, query.needles);
-  const ranked = [...scores].sort((a, b) => b[1] - a[1]);
+  const ranked = [...scores].filter(([, score]) => !query.quick || score > 1).sort((a, b) => b[1] - a[1]);
   const shown: Element[] = [];
   const hidden: Element[] = [];
   let best: number | undefined;
@@ -181,6 +186,7 @@ export function portrait(el: Element, kind = kindOf(el)): Portrait {
   const element = factsOf(el, kind);
   const pressable = !isField(el) && !['checkbox', 'radio', 'canvas', 'area', 'zone'].includes(kind);
   const sighting = search({
+    quick: kind !== 'area' && kind !== 'zone' && kind !== 'canvas' && !element.guessed,
     kind,
     kinds: pressable ? [kind, 'button', 'link', 'menuitem', 'tab', 'option', 'combobox', 'treeitem', 'cell', 'text'] : [kind],
     names: [element.name, ...(element.aliases ?? [])].filter(Boolean).map((name) => name.toLowerCase()),

@@ -1,8 +1,8 @@
 // The text around an element, in rings from its own row outwards, leaving out what belongs to its look-alikes.
 
-import { CELL, DIALOG, HEADING, ITEM } from './kinds';
+import { CELL, DIALOG, HEADING, isField, ITEM } from './kinds';
 import { iconOf } from './names';
-import { collect, type Piece, piecesOf, shownText, tidy } from './text';
+import { collect, type Piece, piecesOf, shapeOf, shownText, tidy } from './text';
 import { childrenOf, closest, parentOf } from './tree';
 import { boxOf, isVisible } from './visible';
 
@@ -117,6 +117,19 @@ function dialogOf(el: Element): Surroundings['dialog'] {
   return { title: heading ? shownText(heading) : tidy(dialog.ariaLabel), question: tidy(words.map((piece) => piece.text).join(' '), 300) };
 }
 
+/** A row that is not marked as one: its neighbour is built the same way, around the same sort of control. */
+function isRepeated(box: Element, el: Element): boolean {
+  if (box === el || isField(el) || box.matches(`${PAGE_LEVEL},${CELL},section,fieldset`) || box.querySelector('input:not([type=checkbox]),select,textarea,h1,h2')) return false;
+  return [box.previousElementSibling, box.nextElementSibling].some(
+    (other) =>
+      other !== null &&
+      shapeOf(other) === shapeOf(box) &&
+      other.childElementCount === box.childElementCount &&
+      other.querySelector(el.localName) !== null &&
+      piecesOf(other, 4).some((piece) => !piece.control),
+  );
+}
+
 /** `own` is the text inside an element that is a row or card itself. */
 export function surroundingsOf(el: Element, own: Piece[]): Surroundings {
   const found: Surroundings = { rings: [], column: columnOf(el), dialog: dialogOf(el) };
@@ -129,7 +142,7 @@ export function surroundingsOf(el: Element, own: Piece[]): Surroundings {
       found.rings.push(ring);
       ring = [];
     }
-    if (found.rings.length > 0 && box.matches(ITEM) && (box.textContent?.length ?? 0) < 3000) found.itemRings ??= found.rings.length;
+    if (found.rings.length > 0 && (box.matches(ITEM) || isRepeated(box, el)) && (box.textContent?.length ?? 0) < 3000) found.itemRings ??= found.rings.length;
   };
   endRing(el);
   for (let parent = parentOf(el); parent && found.rings.length < MAX_RINGS; branch = parent, parent = parentOf(parent)) {

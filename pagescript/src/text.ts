@@ -26,6 +26,9 @@ export type Style = Omit<Piece, 'text' | 'shape'>;
 export const tidy = (text: string | null | undefined, limit = 200): string =>
   (text ?? '').slice(0, limit * 8).replace(/\u200b/g, '').replace(/\s+/g, ' ').trim().slice(0, limit);
 
+/** An icon font draws this element's one word as a picture. */
+export const isLigature = (el: Element): boolean => el.matches('[class*=material-icons],[class*=material-symbols],mat-icon') && !el.matches('button,a');
+
 export const shapeOf = (el: Element): string => `${el.localName}.${el.classList[0] ?? ''}`;
 
 function headerRow(cell: Element): HTMLTableRowElement | undefined {
@@ -62,7 +65,7 @@ export function collect(nodes: Iterable<Node>, parent: Element, style: Style, in
       continue;
     }
     endRun();
-    if (!evenHidden && !isRendered(node)) continue;
+    if (isLigature(node) || (!evenHidden && !isRendered(node))) continue;
     if (isField(node)) {
       const text = isSecret(node) ? '' : tidy(valueOf(node), 80);
       if (text) into.push({ text, shape: shapeOf(node), ...style, control: true });
@@ -89,7 +92,7 @@ export function shownText(el: Element, limit = 200): string {
     for (const node of childrenOf(parent)) {
       if (text.length > limit * 8) return;
       if (node instanceof Text) text += node.data;
-      if (!(node instanceof Element) || UNSEEN.has(node.localName) || isField(node) || !(evenHidden || isRendered(node))) continue;
+      if (!(node instanceof Element) || UNSEEN.has(node.localName) || isField(node) || isLigature(node) || !(evenHidden || isRendered(node))) continue;
       const gap = node.localName !== 'br' && /^(inline|contents)$/.test(getComputedStyle(node).display) ? '' : ' ';
       text += gap;
       visit(node);
