@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"errand/internal/modeltest"
+	"errand/internal/sitetest"
 )
 
 // startTask picks the model on Home, types the task and presses Enter.
@@ -117,4 +118,24 @@ func TestTheExampleNeedsNoModel(t *testing.T) {
 	if got := len(c.model.Requests()); got != 0 {
 		t.Errorf("the example sent the model %d requests", got)
 	}
+}
+
+func TestAPagesQuestionIsAnsweredInTheWindow(t *testing.T) {
+	site := sitetest.New(t, map[string]string{"/": `<button onclick="confirm('Erase the draft?') && tell('erased').then(() => document.body.append('All gone'))">Erase</button>`})
+	c := newComputer(t, func(p modeltest.Prompt) modeltest.Reply {
+		if p.Shows("All gone") {
+			return modeltest.Done("It is erased.")
+		}
+		return modeltest.ActFor("Erase the draft", p.Click("Erase"))
+	})
+
+	w := c.open()
+	w.startTask("Erase the draft at " + site.URL)
+	w.see("Erase the draft?")
+	w.click("Don’t allow")
+	w.see("Nobody approved that")
+	site.Expect(t)
+	w.click("Allow")
+	w.see("It is erased.")
+	site.Expect(t, "erased")
 }

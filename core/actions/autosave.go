@@ -75,18 +75,25 @@ func (w *watch) savePending() *pending {
 // awaitSave holds back a step that leaves the page, which would lose a save that is still owed.
 func (t *turn) awaitSave(ctx context.Context) error {
 	leaves := t.want != nil && (t.want.Navigates != "" && !(&watch{turn: t}).wantsWrite() || t.step.Action == script.CloseTab)
-	if t.env.owed == nil || !leaves || t.previous == nil {
+	if !leaves {
 		return nil
 	}
-	for pause := newPause(t.env.group); ; {
-		w := t.previous.watch(false)
+	defer func() { t.Start = time.Now() }()
+	return t.env.settleDebt(ctx)
+}
+
+func (e *Env) settleDebt(ctx context.Context) error {
+	if e.owed == nil || e.lastActed == nil {
+		return nil
+	}
+	defer func() { e.owed = nil }()
+	for pause := newPause(e.group); ; {
+		w := e.lastActed.watch(false)
 		waiting := w.savePending()
 		if waiting == nil {
-			t.env.owed, t.Start = nil, time.Now()
 			return nil
 		}
 		if w.idle > waiting.limit {
-			t.env.owed = nil
 			return waiting.what
 		}
 		if err := pause.wait(ctx); err != nil {

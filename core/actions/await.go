@@ -57,7 +57,11 @@ func (t *turn) await(ctx context.Context, final bool) error {
 		}
 		if waiting == nil {
 			// The look at the page flushed its events, which may have brought more to wait for.
-			if again := t.watch(final); again.failure(ctx) == nil && again.browserPending() == nil && len(again.Requests) == len(w.Requests) || w.idle > t.env.patience() {
+			again := t.watch(final)
+			if err := again.failure(ctx); err != nil {
+				return err
+			}
+			if again.browserPending() == nil && len(again.traced) <= len(w.traced) {
 				return again.finish(ctx)
 			}
 			continue
@@ -67,6 +71,9 @@ func (t *turn) await(ctx context.Context, final bool) error {
 			t.progress(0)
 		}
 		if w.idle > waiting.limit && !t.isAsking() {
+			if waiting.what == nil {
+				return w.finish(ctx)
+			}
 			return w.explainAbsence(ctx, waiting.what)
 		}
 		if err := pause.wait(ctx); err != nil {
@@ -109,8 +116,9 @@ func (w *watch) recorded(c caused) *script.Request {
 	if w.want == nil {
 		return nil
 	}
+	route := dom.Route(c.URL)
 	for i, r := range w.want.Requests {
-		if signature(r.Method, r.URL) == signature(c.Method, c.URL) {
+		if r.Method == c.Method && dom.Route(r.URL) == route {
 			return &w.want.Requests[i]
 		}
 	}
@@ -120,7 +128,7 @@ func (w *watch) recorded(c caused) *script.Request {
 // unforeseen reports whether a request that was not recorded is still the step's doing.
 func (w *watch) unforeseen(c caused) bool {
 	underWay := slices.ContainsFunc(w.earlier, func(r cdp.Request) bool {
-		return signature(r.Method, r.URL) == signature(c.Method, c.URL) && (answerTime(r).IsZero() || answerTime(r).After(w.Start))
+		return (answerTime(r).IsZero() || answerTime(r).After(w.Start)) && signature(r.Method, r.URL) == signature(c.Method, c.URL)
 	})
 	if underWay || repeats(c.Request, w.earlier) && (c.after > 0 || !isWrite(c.Method)) {
 		return false
@@ -154,7 +162,7 @@ func (w *watch) failure(ctx context.Context) error {
 	}
 	for i, c := range w.traced {
 		recorded := w.recorded(c)
-		retried := slices.ContainsFunc(w.traced[i+1:], func(later caused) bool { return later.Method == c.Method && later.URL == c.URL })
+		retried := slices.ContainsFunc(w.traced[i+1:], func(later caused) bool { return later.Method == c.Method && later.URL == c.URL && later.Body == c.Body })
 		switch {
 		case !refused(c.Request) || !answered(c.Request) || retried || recorded != nil && recorded.Refused:
 		case c.Kind == cdp.KindDocument,
@@ -213,92 +221,6 @@ func (w *watch) downloadedBytes() (bytes int64) {
 		bytes += d.Bytes
 	}
 	return bytes
-}
-
-// browserPending returns what the browser has still to report. It needs no round trip.
-func (w *watch) browserPending() *pending {
-	patience := w.env.patience()
-	opened := w.opened()
-	switch {
-	case slices.ContainsFunc(w.Dialogs, func(d cdp.Dialog) bool { return d.ClosedAt.IsZero() && !d.Tab.State().Closed }):
-		return &pending{errFrozen, patience}
-	case w.Tab.State().Navigating || w.Document != nil && w.Document.Leaving() || opened != nil && opened.State().Navigating:
-		return &pending{unconfirmed("The site did not answer in time."), patience}
-	case opened != nil && w.want == nil && opened.State().URL == "" && w.idle < substituteAfter:
-		return &pending{limit: patience}
-	case slices.ContainsFunc(w.Downloads, func(d cdp.Download) bool { return !d.Ended }):
-		return &pending{unconfirmed("A download began but did not finish."), patience}
-	}
-	for _, c := range w.traced {
-		recorded := w.recorded(c)
-		matters := isWrite(c.Method) && (c.after == 0 || recorded != nil && dom.SameSite(c.URL, c.PageURL))
-		switch age := time.Since(c.At); {
-		case c.Kind == cdp.KindDocument:
-		case c.Status == http.StatusUnauthorized && w.idle <= slack+bodyLimit && answered(c.Request):
-			return &pending{limit: patience}
-		case answered(c.Request):
-		case matters:
-			return &pending{unconfirmed("The site did not answer in time."), patience}
-		case age < readLimit || recorded != nil && age < w.env.options.StepTimeout:
-			return &pending{limit: patience}
-		}
-	}
-	if w.want == nil {
-		return nil
-	}
-	return w.recordedPending()
-}
-
-// recordedPending returns the first recorded effect that has not happened yet.
-func (w *watch) recordedPending() *pending {
-	want, timeout := w.want, w.env.options.StepTimeout
-	soft := func(ms int) *pending {
-		if w.idle < min(time.Duration(ms)*time.Millisecond*3/2+slack, timeout) {
-			return &pending{limit: w.env.patience()}
-		}
-		return nil
-	}
-	// A redesign may do the same work by another route.
-	substituted := w.idle > substituteAfter
-	if d := w.unanswered(); d != nil {
-		if d.Type != dialogAlert && !(substituted && d.Type != dialogPrompt && d.Accept && w.wantsWrite() && w.wrote()) {
-			return &pending{unconfirmed("The page did not ask " + dom.Quote(d.Message) + ", as it did before."), timeout}
-		}
-		if p := soft(0); p != nil {
-			return p
-		}
-	}
-	for _, r := range want.Requests {
-		seen := slices.ContainsFunc(w.traced, func(c caused) bool { return signature(c.Method, c.URL) == signature(r.Method, r.URL) })
-		stoodIn := slices.ContainsFunc(w.traced, func(c caused) bool { return isWrite(c.Method) && w.recorded(c) == nil })
-		switch {
-		case seen:
-		case !isWrite(r.Method) || r.AfterMS > 0 || r.Refused:
-			if p := soft(r.AfterMS); p != nil && !(isWrite(r.Method) && stoodIn) {
-				return p
-			}
-		case !stoodIn || !substituted:
-			return &pending{unconfirmed("The page did not send anything to the site, as it did before."), timeout}
-		}
-	}
-	moved := w.newPage() || w.opened() != nil
-	rerouted := substituted && (w.Tab.State().URL != w.address || w.wantsWrite() && w.wrote() || len(w.Downloads) > 0 && want.OpensTab)
-	switch {
-	case len(w.Downloads) < want.Downloads:
-		return &pending{unconfirmed("The download did not start."), w.env.patience() / 2}
-	case want.Navigates != "" && !moved && !rerouted:
-		return &pending{unconfirmed("The page did not move on, as it did before."), timeout}
-	case want.OpensTab && w.opened() == nil && !(substituted && (moved || rerouted)):
-		return &pending{unconfirmed("No new tab or window opened, as one did before."), timeout}
-	case want.ClosesTab && !w.Tab.State().Closed:
-		if w.idle < timeout && time.Duration(want.ClosesMS)*time.Millisecond < promptly && !w.wrote() || w.idle < min(readLimit, timeout) && soft(want.ClosesMS+1000) != nil {
-			return &pending{limit: w.env.patience()}
-		}
-		if time.Duration(want.ClosesMS)*time.Millisecond < promptly && !w.wrote() {
-			return &pending{unconfirmed("The window did not close, as it did before."), 0}
-		}
-	}
-	return nil
 }
 
 // follow moves to a tab that the step opened, unless the recording shows that to be an advert's doing.

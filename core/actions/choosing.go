@@ -5,8 +5,6 @@ import (
 	"errors"
 	"runtime"
 	"slices"
-	"strconv"
-	"strings"
 
 	"errand/core/cdp"
 	"errand/core/dom"
@@ -14,10 +12,7 @@ import (
 	"errand/core/script"
 )
 
-// This file holds the actions that put a control into a state: lists, checkboxes and sliders.
-
-// mostNudges bounds the key presses that move a slider.
-const mostNudges = 1000
+// This file holds the actions that put a control into a state: lists and checkboxes.
 
 type selectArgs struct {
 	Text *string `json:"text,omitempty"`
@@ -95,6 +90,9 @@ func selected(field dom.Field) (positions []int) {
 func positionsOf(field dom.Field, texts []string) (positions []int, err error) {
 	for _, text := range texts {
 		found := field.OptionsNamed(text)
+		if usable := slices.DeleteFunc(slices.Clone(found), func(i int) bool { return field.Options[i].Disabled }); len(usable) > 0 {
+			found = usable
+		}
 		switch {
 		case len(found) == 0:
 			var labels []string
@@ -120,6 +118,9 @@ func (t *turn) choose(ctx context.Context, el *dom.Element, texts []string) erro
 	field, err := el.Read(ctx)
 	if err != nil {
 		return err
+	}
+	if !field.Multiple && len(texts) != 1 {
+		return problem.New(CodeNotFound, dom.Name(t.step.Target)+" takes exactly one choice.", "Choose it yourself, then continue.")
 	}
 	positions, err := positionsOf(field, texts)
 	if err != nil {
@@ -203,39 +204,4 @@ func (t *turn) check(ctx context.Context, el *dom.Element, checked bool) error {
 		return problem.New(CodeSiteRefused, dom.Name(t.step.Target)+" did not change when it was clicked.", "See what the page still needs, then continue.")
 	}
 	return t.press(ctx, el, nil, cdp.Click{}, dom.ToFill)
-}
-
-// slide moves a slider that a page drew itself, by its arrow keys, until it reaches or passes the value.
-func (f *filling) slide(ctx context.Context) (dom.Field, error) {
-	want, err := strconv.ParseFloat(strings.TrimSpace(f.text), 64)
-	if err != nil {
-		return dom.Field{}, problem.New(CodeBadAction, dom.Name(f.step.Target)+" takes a number, not "+dom.Quote(f.text)+".", "")
-	}
-	if err := f.begin(ctx, f.el.Document, f.el, dom.ToFill, false); err != nil {
-		return dom.Field{}, err
-	}
-	field, err := f.el.Focus(ctx)
-	if err != nil || !field.Focused {
-		return field, errors.Join(err, &dom.Obstacle{Reason: dom.Disabled})
-	}
-	defer f.acted()
-	number := func() float64 { n, _ := strconv.ParseFloat(field.Value, 64); return n }
-	rising, key := number() < want, "ArrowLeft"
-	if rising {
-		key = "ArrowRight"
-	}
-	for nudges := 0; number() != want && number() < want == rising && nudges < mostNudges; nudges++ {
-		before := field.Value
-		if err := f.key(ctx, key); err != nil {
-			return field, err
-		}
-		if field, err = f.el.Read(ctx); err == nil && field.Value == before {
-			err = dom.NextFrame(ctx, f.el.Document)
-			field, _ = f.el.Read(ctx)
-		}
-		if err != nil || field.Value == before {
-			break
-		}
-	}
-	return field, err
 }

@@ -208,7 +208,11 @@ func indexOf(step script.Step) (int, bool) {
 // Check refuses an automation with a step that could not be run.
 func Check(a *script.Automation) error {
 	for i, step := range a.Steps {
-		if err := checkStep(a, step); err != nil {
+		err := checkStep(a, step)
+		if step.Action == script.Done && i < len(a.Steps)-1 {
+			err = errors.New("it must be the last step")
+		}
+		if err != nil {
 			return problem.New(problem.BadInput, fmt.Sprintf("Step %d (%q) cannot be used: %v.", i+1, step.Action, err),
 				"Correct the step, or record the automation again.")
 		}
@@ -240,6 +244,11 @@ func checkStep(a *script.Automation, step script.Step) error {
 	outsideField := step.MapText(strings.Clone)
 	if d == input {
 		delete(outsideField.Params, "text")
+	}
+	if outsideField.Effects != nil {
+		for i := range outsideField.Effects.Dialogs {
+			outsideField.Effects.Dialogs[i].Text = ""
+		}
 	}
 	for _, name := range outsideField.Uses() {
 		if v, _ := a.Variable(name); v.Secret {

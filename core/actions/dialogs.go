@@ -55,7 +55,12 @@ func (t *turn) answer(d cdp.Dialog) (accept bool, text string) {
 	for i := t.answered; i < len(t.want.Dialogs); i++ {
 		if recorded := t.want.Dialogs[i]; sameDialog(recorded, d) {
 			t.answered = i + 1
-			return recorded.Accept, recorded.Text
+			text, _, err := t.env.reveal(t.Step.Effects.Dialogs[i].Text, dom.Origin(d.URL))
+			if err != nil {
+				t.surprise = err
+				return false, ""
+			}
+			return recorded.Accept, text
 		} else if recorded.Type != dialogAlert && recorded.Type != dialogLeaving {
 			break
 		}

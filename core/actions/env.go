@@ -43,6 +43,8 @@ type Env struct {
 	journal []*Entry
 	// turn is the step under way or, between steps, the one before.
 	turn atomic.Pointer[turn]
+	// lastActed is the last step that did some of the work, unless one has failed since.
+	lastActed *turn
 	// answering counts the dialogs being answered, and attending says that Errand answers them.
 	answering sync.WaitGroup
 	attending bool
@@ -157,7 +159,9 @@ func (e *Env) Automation(name string) *script.Automation { return e.Compile(name
 
 // Compile makes an automation of entries that happened in this run's tabs. It is nil when none is worth keeping.
 func (e *Env) Compile(name string, entries []*Entry) *script.Automation {
-	steps := stepsOf(entries, e.group.Since(time.Time{}))
+	activity := e.group.Since(time.Time{})
+	e.keepPromptSecrets(activity.Dialogs)
+	steps := stepsOf(entries, activity)
 	if len(steps) == 0 {
 		return nil
 	}

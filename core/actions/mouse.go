@@ -133,7 +133,9 @@ func (t *turn) press(ctx context.Context, el *dom.Element, at *cdp.Point, how cd
 		return nil
 	case err != nil:
 		return err
-	case after.Press == dom.PressMissed:
+	case after.Press == dom.PressInterrupted && !t.mayPressAgain(ctx, el):
+		return unconfirmed("The page changed under " + dom.Describe(t.step.Target) + " while Errand was pressing it.")
+	case after.Press == dom.PressMissed, after.Press == dom.PressInterrupted:
 		t.unact()
 		return &dom.Obstacle{Reason: dom.Moving}
 	case after.Press != dom.PressHit:
@@ -141,6 +143,13 @@ func (t *turn) press(ctx context.Context, el *dom.Element, at *cdp.Point, how cd
 	}
 	t.seen, t.looked, t.Changes = &after, true, t.Changes || after.Changed
 	return t.hear(after.Messages)
+}
+
+// mayPressAgain reports whether a press without its click can have done nothing.
+func (t *turn) mayPressAgain(ctx context.Context, el *dom.Element) bool {
+	t.interruptions++
+	hears, err := el.HearsButton(ctx)
+	return err == nil && !hears && t.interruptions <= 2
 }
 
 var hover = define(action[none]{

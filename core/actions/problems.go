@@ -85,8 +85,7 @@ func refusal(r cdp.Request) *problem.Problem {
 }
 
 func unreachable(address, failure string) *problem.Problem {
-	_, host, _ := strings.Cut(dom.Place(address), "//")
-	host, _, _ = strings.Cut(host, "/")
+	_, host, _ := strings.Cut(dom.Origin(address), "//")
 	return problem.New("unreachable", "The browser could not reach "+host+".",
 		"Check the address and the connection, then try again.").Because(fmt.Errorf("%s: %s", dom.Place(address), failure))
 }

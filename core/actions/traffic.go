@@ -22,7 +22,11 @@ const (
 	bodyLimit = 300 * time.Millisecond
 )
 
-var telemetry = regexp.MustCompile(`(?i)analytics|telemetry|beacon|heartbeat|keep-?alive|/metrics?\b|/collect\b|/rum\b|/csp-?report|sentry\.io|doubleclick\.|/socket\.io/|/sockjs|/signalr/`)
+var (
+	plumbing = regexp.MustCompile(`(?i)telemetry|beacon|heartbeat|keep-?alive|/rum\b|/csp-?report|/socket\.io/|/sockjs|/signalr/|/analytics(/(collect|events?|track))?/?$|^/collect$`)
+	// On the site's own server, these words may as well name real work.
+	tracking = regexp.MustCompile(`(?i)analytics|/metrics?\b|/collect\b|sentry\.io|doubleclick\.`)
+)
 
 func isWrite(method string) bool {
 	return method != http.MethodGet && method != http.MethodHead && method != http.MethodOptions
@@ -31,7 +35,12 @@ func isWrite(method string) bool {
 func signature(method, address string) string { return method + " " + dom.Route(address) }
 
 func isNoise(r cdp.Request) bool {
-	return !strings.HasPrefix(r.URL, "http") || r.Kind == cdp.KindFetch && telemetry.MatchString(strings.Replace(dom.Place(r.URL), dom.Host(r.PageURL), "", 1))
+	if r.Kind != cdp.KindFetch {
+		return !strings.HasPrefix(r.URL, "http")
+	}
+	address, err := url.Parse(r.URL)
+	return err != nil || address.Host == "" || plumbing.MatchString(address.Path) ||
+		tracking.MatchString(address.Host+address.Path) && !dom.SameSite(r.URL, r.PageURL)
 }
 
 func answered(r cdp.Request) bool {
@@ -60,8 +69,9 @@ func answerTime(r cdp.Request) time.Time {
 // repeats reports whether the page had already made the same request twice, as a page that polls has.
 func repeats(r cdp.Request, earlier []cdp.Request) bool {
 	count := 0
+	path, _, _ := strings.Cut(r.URL, "?")
 	for _, other := range earlier {
-		if other.At.Before(r.At) && other.Method == r.Method && other.Body == r.Body && dom.Place(other.URL) == dom.Place(r.URL) {
+		if otherPath, _, _ := strings.Cut(other.URL, "?"); otherPath == path && other.At.Before(r.At) && other.Method == r.Method && other.Body == r.Body {
 			count++
 		}
 	}

@@ -58,9 +58,11 @@ type turn struct {
 	seen *dom.Aftermath
 	said []dom.Message
 	// looked says that seen was taken as part of the action, and unread holds the messages of a page still loading.
-	looked   bool
-	unread   []dom.Message
-	lastByte time.Time
+	looked bool
+	unread []dom.Message
+	// interruptions counts the presses whose click had to be swallowed.
+	interruptions int
+	lastByte      time.Time
 
 	mu       sync.Mutex
 	notes    []string
@@ -92,6 +94,12 @@ func (e *Env) Do(ctx context.Context, step script.Step) (Result, error) {
 	t.Dropped = err != nil || t.result.Done
 	t.Completed = t.Step.Effects != nil || t.result.Skipped
 	e.journal = append(e.journal, t.Entry)
+	// Answering a notice says nothing of how the work itself ended.
+	if err != nil {
+		e.lastActed = nil
+	} else if !t.Acted.IsZero() && t.step.Part != script.PartCookies && t.step.Part != script.PartNotice && t.step.Action != script.Hover {
+		e.lastActed = t
+	}
 
 	mask := e.Guard().Mask
 	t.result.Step, t.result.Label, t.result.Note = t.Step, mask(label(t.step)), mask(t.takeNotes())
@@ -99,12 +107,15 @@ func (e *Env) Do(ctx context.Context, step script.Step) (Result, error) {
 	return t.result, e.masked(err)
 }
 
-// Confirm gives the last step a moment more to fail, and waits for saves that the page still owes.
+// Confirm gives the last step that did anything a moment more to fail, and waits for saves that the page still owes.
 // A run is not done until it has returned nil.
 func (e *Env) Confirm(ctx context.Context) error {
-	t := e.turn.Load()
-	if t == nil || t.Dropped || t.Acted.IsZero() {
+	t := e.lastActed
+	if t == nil {
 		return nil
+	}
+	if t.Tab != e.Tab() && t != e.turn.Load() { // The run has since moved to another tab.
+		return e.masked(explain(ctx, e.settleDebt(ctx)))
 	}
 	return e.masked(t.limited(ctx, func(ctx context.Context) error { return t.await(ctx, true) }))
 }

@@ -59,14 +59,7 @@ var input = define(action[inputArgs]{
 // textFor returns what to type, with any secret in it revealed for the element's own site. A password that
 // a model types in clear becomes a secret here.
 func (t *turn) textFor(el *dom.Element) (text string, secret bool, err error) {
-	text = script.Expand(t.Step.Text("text"), func(name string) string {
-		if v, known := t.env.values.Lookup(name); known && !v.Secret {
-			return t.env.values.Get(name)
-		}
-		value, refusal := t.env.Guard().Reveal(name, el.Page.Origin)
-		secret, err = true, errors.Join(err, refusal)
-		return value
-	})
+	text, secret, err = t.env.reveal(t.Step.Text("text"), el.Page.Origin)
 	if el.Password && !secret && text != "" {
 		template := t.env.KeepSecret(text, el.Page.Origin, el.Name)
 		t.Step = t.Step.MapText(strings.Clone)
@@ -112,12 +105,14 @@ func (f *filling) fill(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if !f.secret && field.Value != f.before+f.text {
+	if field.Value != f.before+f.text && (!f.secret || field.Value == "") {
 		f.Value = &field.Value
 	}
 	f.holds = func(ctx context.Context) error {
 		field, err := f.el.Read(ctx)
-		if err != nil || field.Gone && field.Value == "" || f.shows(field.Value) {
+		// A code that sends itself is gone from its field before it can be read.
+		taken := field.Value == "" && (field.Gone || f.want == nil && f.watch(false).wrote())
+		if err != nil || taken || f.shows(field.Value) {
 			return err
 		}
 		what := dom.Name(f.step.Target) + " did not take the text."
@@ -161,8 +156,10 @@ func (f *filling) typeText(ctx context.Context) (dom.Field, error) {
 	if field, err = f.el.Read(ctx); err != nil || f.shows(field.Value) || !f.replace || field.Gone || !field.Focused || len(f.text) > mostKeys {
 		return field, err
 	}
-	if f.want != nil && f.want.Value != nil && *f.want.Value == "" || strings.ContainsAny(f.text, ",;") && field.Value == "" {
-		return field, nil // The page took the text as a tag, and would take it twice.
+	// A field that has emptied itself, or sent something, may have taken the text, and would take it twice.
+	sent := slices.ContainsFunc(f.env.group.Since(f.Start).Requests, func(r cdp.Request) bool { return isWrite(r.Method) && !isNoise(r) })
+	if field.Value == "" || f.secret || sent || strings.ContainsAny(f.text, ",;") && len(field.Value) < len(f.text)/2 {
+		return field, nil
 	}
 	return f.typeSlowly(ctx)
 }
@@ -203,14 +200,6 @@ func (f *filling) typeSlowly(ctx context.Context) (dom.Field, error) {
 		}
 	}
 	return f.el.Read(ctx)
-}
-
-func (t *turn) key(ctx context.Context, name string) error {
-	chords, err := cdp.ParseChords(name)
-	if err != nil {
-		return err
-	}
-	return t.Tab.Keys(ctx, chords...)
 }
 
 // shows reports whether a field's value is the text, allowing for how the field lays it out.
@@ -265,59 +254,3 @@ func laidOut(text, value string, rewrites bool) bool {
 		strings.ContainsFunc(text, unicode.IsLetter) && strings.HasPrefix(bare, text) ||
 		!strings.ContainsAny(strings.Replace(bare, text, "", 1), "0123456789") && strings.Contains(bare, text) && !strings.ContainsFunc(text, unicode.IsLetter)
 }
-
-type keysArgs struct {
-	Keys string `json:"keys"`
-}
-
-var sendKeys = define(action[keysArgs]{
-	Name: script.SendKeys,
-	Help: "Press keys such as Enter, Escape or Control+a, where the focus is.",
-	Check: func(a keysArgs) error {
-		_, err := cdp.ParseChords(a.Keys)
-		return err
-	},
-	Aims:   aimsMaybe,
-	Hidden: []string{"index"},
-	Label: func(s script.Step, a keysArgs) string {
-		if s.Target == nil {
-			return "Press " + a.Keys
-		}
-		return "Press " + a.Keys + " in " + dom.Name(s.Target)
-	},
-	Run: func(ctx context.Context, t *turn, a keysArgs) error {
-		press := func(doc *cdp.Document, el *dom.Element) error {
-			if doc == nil {
-				return cdp.ErrGone
-			}
-			intent := dom.ToLook
-			if strings.Contains(a.Keys, "Enter") {
-				intent = dom.ToSubmit
-			}
-			if err := t.begin(ctx, doc, el, intent, false); err != nil {
-				return err
-			}
-			defer t.acted()
-			return t.key(ctx, a.Keys)
-		}
-		if _, numbered := indexOf(t.step); numbered || t.step.Target != nil {
-			return t.use(ctx, func(el *dom.Element) error {
-				if field, err := el.Focus(ctx); err != nil || !field.Focused {
-					return errors.Join(err, &dom.Obstacle{Reason: dom.Covered})
-				}
-				return press(el.Document, el)
-			})
-		}
-		el, target, err := dom.PortrayFocused(ctx, t.Tab)
-		if err != nil {
-			return err
-		}
-		if el == nil {
-			return press(t.Tab.Top(), nil)
-		}
-		if t.live {
-			t.adopt(el, target)
-		}
-		return press(el.Document, el)
-	},
-})

@@ -116,7 +116,7 @@ func (b *Browser) claim(s session, e *target.EventAttachedToTarget) bool {
 		if opener == nil && info.OpenerID == "" && time.Since(g.announcedAt) < time.Second {
 			opener = g.announcer
 		}
-		byHand := g.adoptAll && b.process != nil && !g.creating
+		byHand := g.adoptAll && b.process != nil && len(b.groups) == 1 && !g.creating
 		if e.WaitingForDebugger && info.Subtype == "" && (opener != nil || byHand) {
 			g.announcedAt = time.Time{}
 			g.adopt(s, info, opener)

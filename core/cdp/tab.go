@@ -20,7 +20,7 @@ const (
 	bindingName = "errandSignal"
 )
 
-// ErrNoHistory says that a tab has no page to go back or forward to.
+// ErrNoHistory says that a tab has no page to go back to.
 var ErrNoHistory = errors.New("no such page in the tab's history")
 
 // Tab is a tab or a pop-up window.

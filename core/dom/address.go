@@ -48,6 +48,15 @@ func SamePlace(a, b string) bool { return Route(a) == Route(b) }
 // SameSite reports whether two addresses belong to one owner, as app.example.com and api.example.com do.
 func SameSite(a, b string) bool { return site(a) == site(b) }
 
+// Origin returns the scheme, host and port of an address.
+func Origin(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return u.Scheme + "://" + u.Host
+}
+
 // Host returns the host name of an address.
 func Host(address string) string {
 	u, err := url.Parse(address)

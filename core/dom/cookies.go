@@ -27,7 +27,7 @@ func NoticeAnswer(ctx context.Context, tab *cdp.Tab, offers bool) (*Element, err
 	var buttons []Element
 	for _, doc := range tab.Documents() {
 		var found []Facts
-		if err := doc.Call(ctx, &found, "noticeButtons"); unlessGone(err) != nil {
+		if err := callAny(ctx, doc, &found, "noticeButtons"); err != nil {
 			return nil, err
 		}
 		for _, facts := range found {

@@ -79,7 +79,7 @@ func Numbered(tab *cdp.Tab, number int) (Ref, bool) {
 }
 
 // View returns what a model is shown of a tab: one numbered control a line, amid the text around it.
-// mask is applied to every text from the page before it is quoted or cut.
+// mask is applied to every text from the page before it is quoted.
 func View(ctx context.Context, tab *cdp.Tab, mask func(string) string) (*Description, error) {
 	docs := tab.Documents()
 	if len(docs) == 0 {

@@ -73,8 +73,8 @@ func hears(listening, events []string) bool {
 	return slices.ContainsFunc(listening, func(event string) bool { return slices.Contains(events, event) })
 }
 
-// Wiring says where scripts listen for the use of this element, and whether any of them hears single keys.
-func (e *Element) Wiring(ctx context.Context) (wiring script.Wiring, keys bool, err error) {
+// listening returns the events that scripts listen for on the element, then on each thing around it.
+func (e *Element) listening(ctx context.Context) ([][]string, error) {
 	var chain []cdp.Found
 	chained := make(chan error, 1)
 	go func() {
@@ -84,6 +84,25 @@ func (e *Element) Wiring(ctx context.Context) (wiring script.Wiring, keys bool, 
 	}()
 	listeners, err := e.Document.Listeners(ctx)
 	if err = errors.Join(err, <-chained); err != nil {
+		return nil, err
+	}
+	events := make([][]string, len(chain))
+	for i, link := range chain {
+		events[i] = listeners[link.Node]
+	}
+	return events, nil
+}
+
+// HearsButton reports whether the element itself reacts to a mouse button going down or up.
+func (e *Element) HearsButton(ctx context.Context) (bool, error) {
+	chain, err := e.listening(ctx)
+	return len(chain) > 0 && hears(chain[0], []string{"mousedown", "mouseup", "pointerdown", "pointerup"}), err
+}
+
+// Wiring says where scripts listen for the use of this element, and whether any of them hears single keys.
+func (e *Element) Wiring(ctx context.Context) (wiring script.Wiring, keys bool, err error) {
+	chain, err := e.listening(ctx)
+	if err != nil {
 		return 0, false, err
 	}
 	events := pressEvents
@@ -92,10 +111,10 @@ func (e *Element) Wiring(ctx context.Context) (wiring script.Wiring, keys bool, 
 	} else if e.Checked != nil {
 		events = slices.Concat(pressEvents, fillEvents)
 	}
-	for i, link := range chain {
-		keys = keys || hears(listeners[link.Node], fillEvents) && (i == 0 || hears(listeners[link.Node], keyEvents))
+	for i, heard := range chain {
+		keys = keys || hears(heard, fillEvents) && (i == 0 || hears(heard, keyEvents))
 		switch {
-		case !hears(listeners[link.Node], events):
+		case !hears(heard, events):
 		case i == 0:
 			wiring = script.WiredItself
 		default:

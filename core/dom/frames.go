@@ -27,6 +27,28 @@ func ownerOf(ctx context.Context, doc *cdp.Document) (o owner, err error) {
 	return o, err
 }
 
+// callAny calls one of all a tab's documents. A frame that has gone or is stuck is passed over.
+func callAny(ctx context.Context, doc *cdp.Document, out any, function string) error {
+	if doc.Parent == nil {
+		return unlessGone(doc.Call(ctx, out, function))
+	}
+	limited, cancel := context.WithTimeout(ctx, frameLimit)
+	defer cancel()
+	_ = doc.Call(limited, out, function)
+	return ctx.Err()
+}
+
+// AsksPassword reports whether any document of the tab shows a password field.
+func AsksPassword(ctx context.Context, tab *cdp.Tab) (bool, error) {
+	for _, doc := range tab.Documents() {
+		var page PageFacts
+		if err := callAny(ctx, doc, &page, "pageFacts"); err != nil || page.Passwords > 0 {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
 // FramesOf returns the frames that lead to a document, outermost first, and whether all of them are on show.
 func FramesOf(ctx context.Context, doc *cdp.Document) (frames []script.Frame, visible bool, err error) {
 	if doc.Parent == nil {

@@ -91,7 +91,9 @@ func Begin(ctx context.Context, doc *cdp.Document, id int, intent Intent, press 
 // The fates of a guarded press.
 const (
 	PressHit    = "hit"
-	PressMissed = "missed"
+	PressMissed = "missed" // the page saw none of it
+	// PressInterrupted reached the page, but the click that it would have become did not.
+	PressInterrupted = "interrupted"
 )
 
 // Aftermath is how a document stands after an action.

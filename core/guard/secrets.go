@@ -41,6 +41,9 @@ func (g *Guard) AddSecret(secret Secret) {
 // Masked is what stands for a secret in text, and how a model asks for one to be typed.
 func Masked(name string) string { return "<secret>" + name + "</secret>" }
 
+// shortestPart and longestPart bound the beginnings of a secret that are masked too.
+const shortestPart, longestPart = 6, 300
+
 // forms lists each secret as it is typed and as addresses and markup spell it, longest first.
 func forms(secrets []Secret) []Secret {
 	var all []Secret
@@ -53,6 +56,15 @@ func forms(secrets []Secret) []Secret {
 		form := strings.NewReplacer("%2A", "*", "~", "%7E").Replace(query)
 		for _, value := range []string{s.Value, query, form, strings.ReplaceAll(query, "+", "%20"), url.PathEscape(s.Value), html.EscapeString(s.Value)} {
 			all = append(all, Secret{Name: s.Name, Value: value})
+		}
+		// Errand itself lower-cases names, and cuts quotations short. A short password would match too much that way.
+		for i := range s.Value {
+			if i >= shortestPart && i <= longestPart {
+				all = append(all, Secret{Name: s.Name, Value: s.Value[:i] + "…"})
+			}
+		}
+		if len(s.Value) > shortestPart {
+			all = append(all, Secret{Name: s.Name, Value: strings.ToLower(s.Value)})
 		}
 	}
 	slices.SortFunc(all, func(a, b Secret) int {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"errand/core/actions"
+	"errand/core/cdp"
 	"errand/core/guard"
 	"errand/core/record"
 	"errand/core/replay"
@@ -44,6 +45,8 @@ func start(t *testing.T, site *sitetest.Site) *session {
 	t.Cleanup(func() { s.recorder.Stop("") })
 	return s
 }
+
+func (s *session) agreeToDialogs() { s.env.Group().OnDialog(func(d cdp.Dialog) { d.Answer(true, "") }) }
 
 // finish checks what the person's own work did on the site, and returns the automation as its file would give it.
 func (s *session) finish(t *testing.T, did ...string) *script.Automation {

@@ -2,6 +2,7 @@ package record
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -59,17 +60,26 @@ func (r *Recorder) causedByPage(n cdp.Navigation) bool {
 func (r *Recorder) wentBack(n cdp.Navigation) bool {
 	ctx, cancel := context.WithTimeout(r.ctx, callLimit)
 	defer cancel()
-	urls, _, _ := n.Tab.History(ctx) // Without it, the step opens the address instead.
-	for i := 1; i < len(urls); i++ {
-		if urls[i-1] == n.Asked && urls[i] == n.From {
-			return true
-		}
-	}
-	return false
+	urls, now, _ := n.Tab.History(ctx)
+	// With no history, or the old page on both sides, the step opens the address instead.
+	return now+1 < len(urls) && urls[now] == n.Asked && urls[now+1] == n.From && (now == 0 || urls[now-1] != n.From)
+}
+
+var (
+	signInPart = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
+	tokenPart  = regexp.MustCompile(`(?i)([?&#])[\w.-]*(token|secret|passw|session|signature|code|key|auth)[\w.-]*=[^&#]*`)
+)
+
+// withoutSignIn takes a name and password out of an address.
+func withoutSignIn(address string) string { return signInPart.ReplaceAllString(address, "$1") }
+
+// withoutTokens is for an address that the person did not type, and that signing in may have led to.
+func withoutTokens(address string) string {
+	return strings.TrimRight(tokenPart.ReplaceAllString(address, "$1"), "?&#")
 }
 
 func (r *Recorder) visit(tab *cdp.Tab, at time.Time, address string) *gesture {
-	g := r.browse(tab, at, script.Navigate, map[string]any{"url": script.Escape(address)})
+	g := r.browse(tab, at, script.Navigate, map[string]any{"url": script.Escape(withoutSignIn(address))})
 	g.Dropped = !strings.HasPrefix(address, "http")
 	return g
 }

@@ -46,7 +46,7 @@ func (r *Recorder) press(s signal) {
 // state keeps a tick that did not take as a plain click: it may have opened a question instead.
 func (r *Recorder) state(s signal) {
 	g := r.last()
-	if !g.on(s.Document, s.ID) || g.element.Checked == nil || s.Checked == nil || g.Dropped {
+	if !g.on(s.Document, s.ID) || g.element.Checked == nil || s.Checked == nil || g.Dropped || g.Step.Params["modifiers"] != nil || g.Step.Params["button"] != nil {
 		return
 	}
 	if wanted := !*g.element.Checked || g.element.Kind == dom.KindRadio; *s.Checked == wanted {

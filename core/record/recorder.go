@@ -9,6 +9,7 @@ import (
 
 	"errand/core/actions"
 	"errand/core/cdp"
+	"errand/core/dom"
 	"errand/core/problem"
 	"errand/core/script"
 )
@@ -47,7 +48,9 @@ type Recorder struct {
 	paused   bool
 	pausedOn string
 	labels   []string
-	frames   map[*cdp.Document][]script.Frame
+	// unrecorded holds the passwords typed during a pause: they make no step, but must still be masked.
+	unrecorded map[dom.Ref]string
+	frames     map[*cdp.Document][]script.Frame
 	// navigated and chosen are when the last navigation and file dialog that have been dealt with began.
 	navigated, chosen time.Time
 	// traversedAt is when a page last went back or forward by itself.
@@ -58,7 +61,7 @@ type Recorder struct {
 func Start(ctx context.Context, env *actions.Env, options Options) (*Recorder, error) {
 	r := &Recorder{
 		env: env, onChange: options.OnChange, ended: make(chan struct{}), wake: make(chan struct{}, 1),
-		frames: map[*cdp.Document][]script.Frame{},
+		unrecorded: map[dom.Ref]string{}, frames: map[*cdp.Document][]script.Frame{},
 	}
 	r.ctx, r.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	if err := r.open(ctx, options.URL); err != nil {
@@ -77,7 +80,7 @@ func (r *Recorder) open(ctx context.Context, address string) error {
 	first.Acted = first.Start
 	r.gestures = []*gesture{first}
 	if address != "" {
-		first.Step = script.Step{Action: script.Navigate, Params: map[string]any{"url": script.Escape(address)}}
+		first.Step = script.Step{Action: script.Navigate, Params: map[string]any{"url": script.Escape(withoutSignIn(address))}}
 		if err := r.env.Visit(ctx, address); err != nil {
 			return err
 		}
@@ -100,7 +103,8 @@ func (r *Recorder) receive(s cdp.Signal) {
 func (r *Recorder) run() {
 	defer close(r.ended)
 	group := r.env.Group()
-	ticker := time.NewTicker(tick)
+	interval := tick
+	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	for changed, stirred := group.Changed(), time.Now(); ; {
 		select {
@@ -117,9 +121,11 @@ func (r *Recorder) run() {
 				return
 			}
 		case <-ticker.C:
-			if time.Since(stirred) < 2*navigationLimit {
+			if began := time.Now(); time.Since(stirred) < 2*navigationLimit+interval {
 				r.catchUp(false)
 				r.show()
+				interval = max(tick, 10*time.Since(began)) // A long recording takes longer to put into words.
+				ticker.Reset(interval)
 			}
 		}
 	}
@@ -184,13 +190,15 @@ func (r *Recorder) Pause() {
 
 // Resume goes on recording. If the person went to another page meanwhile, opening it becomes a step.
 func (r *Recorder) Resume() {
+	r.restartEdits()
 	r.catchUp(false)
 	r.mu.Lock()
 	if r.paused {
+		r.seal()
 		r.paused, r.navigated = false, time.Now()
 		tab := r.last().Tab
 		if state := tab.State(); state.URL != r.pausedOn && !state.Closed {
-			r.visit(tab, time.Now(), state.URL)
+			r.visit(tab, time.Now(), withoutTokens(state.URL))
 		}
 	}
 	r.mu.Unlock()
@@ -199,6 +207,7 @@ func (r *Recorder) Resume() {
 
 // Undo takes back the last step. It does not undo what the step did on the site.
 func (r *Recorder) Undo() {
+	r.restartEdits()
 	r.catchUp(false)
 	r.mu.Lock()
 	before := r.currentLabels()

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"errand/core/cdp"
 	"errand/core/guard"
 	"errand/core/replay"
 	"errand/internal/sitetest"
@@ -133,7 +132,7 @@ func TestATargetFollowsItsVariable(t *testing.T) {
 		<tr><td>INV-1041<td>Acme Ltd<td><button onclick="confirm('Remind Acme Ltd?') && tell('acme')">Remind</button>
 		<tr><td>INV-1042<td>Globex Ltd<td><button onclick="confirm('Remind Globex Ltd?') && tell('globex')">Remind</button></table>`)
 	s := start(t, site)
-	s.env.Group().OnDialog(func(d cdp.Dialog) { d.Answer(true, "") })
+	s.agreeToDialogs()
 	s.Fill("input", "Acme")
 	s.Click("button")
 	a := s.finish(t, "acme")
@@ -322,7 +321,7 @@ func TestWorkFollowsOurTabsEvenWhenHidden(t *testing.T) {
 		"/form": `<h1>Form</h1><button id=sign onclick="alert('Signed.'); tell('sign')">Sign</button>`,
 	})
 	s := start(t, site)
-	s.env.Group().OnDialog(func(d cdp.Dialog) { d.Answer(true, "") })
+	s.agreeToDialogs()
 	first := s.Tab
 	s.Click("a")
 	sitetest.Until(t, "a new tab", func() bool { return len(s.env.Group().Tabs()) == 2 })

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"errand/core/actions"
@@ -48,6 +49,17 @@ type signal struct {
 
 	Page     dom.PageFacts `json:"page"`
 	Messages []dom.Message `json:"messages"`
+}
+
+// password returns what went into a secret field, which may already have sent it and emptied itself.
+func (s signal) password() string {
+	switch {
+	case !s.Secret:
+		return ""
+	case s.Value == "" && s.Typed != nil:
+		return *s.Typed
+	}
+	return s.Value
 }
 
 // gesture is an entry that later signals may still change: a press into a drag, a click into typing.
@@ -99,6 +111,9 @@ func (r *Recorder) handle(raw cdp.Signal) {
 		r.prepare(s.Document)
 	}
 	if r.paused {
+		if s.Type == "value" && s.password() != "" {
+			r.unrecorded[dom.Ref{Document: s.Document, ID: s.ID}] = s.password()
+		}
 		return
 	}
 	last := r.last()
@@ -133,6 +148,10 @@ func (r *Recorder) handle(raw cdp.Signal) {
 	case "changed":
 		last.Changes = last.Changes || here
 	case "seen":
+		// A password that is still being typed cannot be masked yet.
+		if typed := last.password; len(typed) > 2 && !last.sealed {
+			s.Messages = slices.DeleteFunc(s.Messages, func(m dom.Message) bool { return strings.Contains(m.Text, typed[:max(3, len(typed)-1)]) })
+		}
 		if here || s.Document.Parent == nil {
 			last.Hear(s.Messages, s.At)
 		}

@@ -1,6 +1,8 @@
 package record
 
 import (
+	"context"
+	"slices"
 	"strings"
 
 	"errand/core/dom"
@@ -36,20 +38,38 @@ func (r *Recorder) editing(s signal) *gesture {
 		i--
 	}
 	g := r.gestures[i]
-	if !g.on(s.Document, s.ID) || g.Step.Action != script.Input && g.Step.Action != script.SelectDropdown {
-		// The step before was undone or came in between, and the person goes on in the same field.
-		for ; i >= 0 && !(r.gestures[i].on(s.Document, s.ID) && isFill(r.gestures[i].Step.Action)); i-- {
-		}
-		if i < 0 {
-			return nil
-		}
-		again := *r.gestures[i]
-		again.Start, again.Acted, again.Messages, again.Dropped = s.At, s.At, nil, false
-		return r.add(&again)
+	if !g.on(s.Document, s.ID) || !isFill(g.Step.Action) {
+		return r.editedEarlier(s)
 	}
 	g.Acted, g.Dropped = r.last().Acted, false
 	r.gestures = r.gestures[:i+1]
 	return g
+}
+
+// editedEarlier finds the edit that a late value belongs to, when a step in another frame came in between.
+func (r *Recorder) editedEarlier(s signal) *gesture {
+	for _, g := range slices.Backward(r.gestures) {
+		if g.on(s.Document, s.ID) && isFill(g.Step.Action) {
+			if s.At.Sub(g.Acted) < callLimit {
+				return g
+			}
+			again := *g
+			again.Start, again.Acted, again.Messages, again.Dropped = s.At, s.At, nil, false
+			return r.add(&again)
+		}
+	}
+	return nil
+}
+
+// restartEdits makes further typing a new edit, so that nothing left out before is carried into it.
+func (r *Recorder) restartEdits() {
+	ctx, cancel := context.WithTimeout(r.ctx, callLimit)
+	defer cancel()
+	for _, tab := range r.env.Group().Tabs() {
+		for _, doc := range tab.Documents() {
+			_ = doc.Call(ctx, nil, "endEdit") // A page that has gone or is frozen is not being typed in.
+		}
+	}
 }
 
 func isFill(action string) bool { return action == script.Input || action == script.SelectDropdown }
@@ -71,8 +91,11 @@ func (r *Recorder) value(s signal) {
 			texts[i] = script.Escape(option)
 		}
 		g.Step.Params = map[string]any{"texts": texts}
-	case s.Secret && s.Value != "":
-		g.password, g.Typed, g.sealed = s.Value, s.Value, false
+	case s.password() != "":
+		g.password, g.Typed, g.sealed = s.password(), s.password(), false
+		if s.Value == "" {
+			g.Value = &s.Value
+		}
 		g.Step.Params = map[string]any{"text": r.env.KeepSecret("", g.element.Page.Origin, g.element.Name)}
 	default:
 		g.password, g.Typed = "", s.Value
@@ -96,6 +119,10 @@ func (r *Recorder) value(s signal) {
 
 // seal makes a secret of a password whose typing has ended. Half a password would mask innocent text.
 func (r *Recorder) seal() {
+	for field, password := range r.unrecorded {
+		r.env.KeepSecret(password, dom.Origin(field.Document.URL()), "")
+	}
+	clear(r.unrecorded)
 	for _, g := range r.gestures {
 		if g.password != "" && !g.sealed {
 			g.Step.Params = map[string]any{"text": r.env.KeepSecret(g.password, g.element.Page.Origin, g.element.Name)}

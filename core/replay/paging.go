@@ -19,7 +19,7 @@ func turnPage(ctx context.Context, env *actions.Env, steps []script.Step, i int)
 	for goal < len(steps) && steps[goal].Part == script.PartPaging {
 		goal++
 	}
-	if goal == len(steps) || steps[goal].Target == nil {
+	if goal == len(steps) || steps[goal].Target == nil || steps[i].Target == nil {
 		return env.Do(ctx, steps[i])
 	}
 	result := actions.Result{Skipped: true, Note: "There was no need to turn further."}

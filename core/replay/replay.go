@@ -133,6 +133,9 @@ func Run(ctx context.Context, env *actions.Env, a *script.Automation, options Op
 			} else {
 				result, err = env.Do(ctx, step)
 			}
+			if result.Done && !result.Success {
+				err = problem.New(actions.CodeUnconfirmed, "The automation ends by saying that it failed: "+result.Answer, "")
+			}
 			if r.Note = result.Note; result.Skipped {
 				r.Status = Skipped
 			}

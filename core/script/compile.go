@@ -157,14 +157,20 @@ func isPlaceholder(template string) bool {
 // follow puts placeholders where a text repeats a typed value as whole words. A value of one or two
 // characters is too easily a coincidence, unless it is an amount or the text is a sentence.
 func (c *compiler) follow(template string, sentence bool) string {
-	longestFirst := slices.Clone(c.typed)
-	slices.Reverse(longestFirst)
-	slices.SortStableFunc(longestFirst, func(a, b Variable) int { return len(b.Default) - len(a.Default) })
-	for _, v := range longestFirst {
-		value := strings.TrimSpace(v.Default)
-		if v.File || value == "" || len(value) > len(template) {
-			continue
+	if template == "" {
+		return ""
+	}
+	lower := strings.ToLower(template)
+	var present []Variable
+	for _, v := range slices.Backward(c.typed) {
+		value := strings.ToLower(strings.TrimSpace(v.Default))
+		if whole, _, _ := strings.Cut(value, "."); !v.File && value != "" && (strings.Contains(lower, value) || number.MatchString(value) && strings.Contains(strings.ReplaceAll(lower, ",", ""), whole)) {
+			present = append(present, v)
 		}
+	}
+	slices.SortStableFunc(present, func(a, b Variable) int { return len(b.Default) - len(a.Default) })
+	for _, v := range present {
+		value := strings.TrimSpace(v.Default)
 		pattern := spellings(value)
 		template = MapLiterals(template, func(text string) string {
 			spans := pattern.FindAllStringIndex(text, -1)

@@ -13,11 +13,16 @@ func markNotices(steps []Step) {
 		if step.Action != Click || step.Part != "" || step.Target == nil || !step.Target.InDialog || !dismisses.MatchString(step.Target.Name) || i == 0 {
 			continue
 		}
-		// A dialog that follows something sent, such as a receipt, is that step's confirmation.
+		// A dialog that a step opened is part of the work: a question, or a receipt.
 		before := steps[i-1]
-		sent := before.Effects != nil && slices.ContainsFunc(before.Effects.Requests, func(r Request) bool { return r.Method != "GET" && r.AfterMS == 0 })
-		if (!sent || before.Effects.Navigates != "") && (before.Target == nil || !before.Target.InDialog) {
+		opened := before.Target != nil && before.Action != Input && (before.Effects == nil || before.Effects.Navigates == "") && before.Part == ""
+		if !opened && !step.writes() {
 			steps[i].Part = PartNotice
 		}
 	}
+}
+
+// writes reports whether the step was seen to send something that may change the site.
+func (s Step) writes() bool {
+	return s.Effects != nil && slices.ContainsFunc(s.Effects.Requests, func(r Request) bool { return r.Method != "GET" })
 }

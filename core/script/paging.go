@@ -28,8 +28,7 @@ func markPaging(steps []Step) {
 }
 
 func pages(s Step, inCalendar bool) bool {
-	if s.Action != Click || s.Part != "" || s.Target == nil || s.Effects == nil || len(s.Effects.Dialogs) > 0 || s.Effects.OpensTab ||
-		slices.ContainsFunc(s.Effects.Requests, func(r Request) bool { return r.Method != "GET" }) {
+	if s.Action != Click || s.Part != "" || s.Target == nil || s.Effects == nil || len(s.Effects.Dialogs) > 0 || s.Effects.OpensTab || s.writes() {
 		return false
 	}
 	t := s.Target

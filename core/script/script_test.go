@@ -48,7 +48,7 @@ func TestAMalformedFileSaysWhatIsWrong(t *testing.T) {
 		`{"name": "No steps"}`: "no steps",
 		`{"version": 2, "initial_actions": [{"teleport": {}}]}`: "newer Errand",
 		`[{"click": {}, "wait": {}}]`:                           "step 1, there must be exactly one action",
-		`[{"wait": {}}, {"click": {"target": {"nmae": "x"}}}]`:  `step 2, under "target", unknown field "nmae"`,
+		`[{"wait": {}}, {"click": {"target": {"label": "x"}}}]`: `step 2, under "target", unknown field "label"`,
 		`[{"input": {"text": "{{who}}"}}]`:                      "{{who}}",
 		strings.Replace(sample, "false", "true", 1):             "value written in the file",
 		strings.Replace(sample, "€", "\x80", 1):                 "UTF-8",

@@ -9,7 +9,7 @@ var (
 	signsIn  = regexp.MustCompile(`(?i)\b(sign|log) ?(in|on)\b|anmelden|einloggen|connexion|se connecter|iniciar sesi|accedi|inloggen|entrar|ログイン|登录`)
 	goesOn   = regexp.MustCompile(`(?i)^(next|continue|weiter|suivant|siguiente)\b`)
 	namesYou = regexp.MustCompile(`(?i)user|e-?mail|login|account|phone|benutzer`)
-	makesNew = regexp.MustCompile(`(?i)\b(sign ?up|register|create|change|delete|remove|confirm|save|pay|transfer)\b`)
+	makesNew = regexp.MustCompile(`(?i)\b(sign ?up|register|create|change|delete|remove|confirm|save|pay|transfer|add|new|invite|update|connect|reset)\b`)
 )
 
 // markSignIn marks the steps that sign in, so that a browser that is already signed in can pass over them.
@@ -25,7 +25,8 @@ func markSignIn(a *Automation) {
 			last++
 		}
 		// Asking for the password again before something grave is not a sign-in, and must never be skipped.
-		if last == len(a.Steps) || !submits(a.Steps[last]) || a.Steps[last].Action == Click && makesNew.MatchString(nameOf(a.Steps[last])) {
+		if last == len(a.Steps) || !submits(a.Steps[last]) ||
+			makesNew.MatchString(nameOf(a.Steps[last])) || makesNew.MatchString(t.Hints.Heading) && !signsIn.MatchString(t.Hints.Heading) {
 			continue
 		}
 		first, named := i, signsIn.MatchString(nameOf(a.Steps[last])+" "+t.Page.Heading+" "+t.Page.URL)

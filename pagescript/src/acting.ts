@@ -45,7 +45,7 @@ export interface Aftermath {
 /** With `afterTimers`, the page first gets to run what the action's own events queued. Chrome holds that back until it has drawn a frame. */
 export async function aftermath(afterTimers: boolean): Promise<Aftermath> {
   const press = takePress();
-  if (submitting && press !== 'missed') forgetFilled();
+  if (submitting && press !== 'missed' && press !== 'interrupted') forgetFilled();
   submitting = false;
   if (afterTimers) await nextTask();
   if (filling) noteFilled(filling);

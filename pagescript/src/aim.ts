@@ -3,7 +3,7 @@
 import { spoilt } from './fields';
 import { controlAround, DIALOG, isDisabled } from './kinds';
 import { listen } from './listen';
-import { byNumber, rewritten } from './registry';
+import { byNumber, leadOf, rewritten } from './registry';
 import { shownText } from './text';
 import { closest, contains, elementAt, origin, parentOf } from './tree';
 import { scriptsRun } from './turns';
@@ -114,26 +114,34 @@ export function aimThrough(frameId: number, inner: Point): Aim {
   return hit() === frame ? outer() : coveredBy(hit());
 }
 
-// The page can shift between aiming and pressing. A press that would hit something else is swallowed whole,
-// which makes it safe to try again.
-export type Press = 'none' | 'hit' | 'missed';
+// The page can shift between aiming and pressing. A press that would hit something else is 'missed' and swallowed
+// whole, which makes it safe to try again. Between a press and its click, a list may also redraw, and the field
+// that loses the focus may change its value: then only the click is swallowed, and the press is 'interrupted'.
+export type Press = 'none' | 'hit' | 'missed' | 'interrupted';
 
-let expected: Element | undefined;
-let press: Press = 'none';
-let clicked = false;
-let spoiltBefore = 0;
+interface Guarded {
+  el: Element;
+  press: Press;
+  /** The row's words and the count of spoilt fields, as the press's own handlers last left them. */
+  state: string;
+  disturbed: boolean;
+  clicked: boolean;
+}
+
+let guarded: Guarded | undefined;
+/** A missed press stays swallowed until its button is up again. */
+let swallowing = false;
 let hovered: Element | null = null;
 
+const stateAround = (el: Element): string => `${leadOf(el)}|${spoilt().length}`;
+
 export function expectPress(el: Element | undefined): void {
-  expected = el;
-  press = 'none';
-  clicked = false;
-  spoiltBefore = spoilt().length;
+  guarded = el && { el, press: 'none', state: stateAround(el), disturbed: false, clicked: false };
 }
 
 export function takePress(): Press {
-  const outcome = press;
-  expectPress(undefined);
+  const outcome = guarded?.press ?? 'none';
+  guarded = undefined;
   return outcome;
 }
 
@@ -145,16 +153,24 @@ export function isHovered(id: number): boolean {
 
 listen('pointermove', (event) => (hovered = origin(event)));
 
+function guard(event: MouseEvent): void {
+  const g = guarded;
+  if (event.type === 'pointerdown') {
+    if (g?.press === 'none') g.press = lands(g.el, origin(event)) && !rewritten(g.el) ? 'hit' : 'missed';
+    swallowing = g?.press === 'missed' || g?.press === 'interrupted';
+  } else if (g?.press === 'hit' && !g.clicked && g.el.isConnected) {
+    g.disturbed ||= g.state !== stateAround(g.el);
+    g.clicked = event.type === 'click';
+    if (g.clicked && g.disturbed && g.el.matches('button,a,input:is([type=submit],[type=button],[type=checkbox])')) [g.press, swallowing] = ['interrupted', true];
+  }
+  if (!swallowing) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+listen('keydown', () => (swallowing = false));
 for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'] as const) {
-  const guard = (event: MouseEvent): void => {
-    if (expected && press === 'none' && type === 'pointerdown') press = lands(expected, origin(event)) && !rewritten(expected) ? 'hit' : 'missed';
-    // Between the press and its click, a list may redraw, and the field that loses the focus may change its value.
-    const sends = expected?.isConnected && type === 'click' && !clicked && expected.matches('button,a,input:is([type=submit],[type=button],[type=checkbox])');
-    if (expected && sends && (rewritten(expected, true) || spoilt().length > spoiltBefore)) press = 'missed';
-    clicked ||= type === 'click';
-    if (press !== 'missed') return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  listen(type, guard, false);
+  listen(type, guard, { passive: false });
+  // What the page does in answer to the press itself, as a stepper does, is no disturbance.
+  listen(type, () => guarded && (guarded.state = stateAround(guarded.el)), { capture: false });
 }

@@ -9,7 +9,7 @@ import { choose, enterField, focus, poise, readField, setValue } from './fields'
 import { adopt, suspects } from './hosts';
 import { controlKind } from './kinds';
 import { pageFacts } from './page';
-import { keptFile, watchChooser } from './record/edits';
+import { endEdit, keptFile, watchChooser } from './record/edits';
 import { record } from './record/start';
 import { byNumber, numberOf, rewritten } from './registry';
 import { leaf, scroll } from './scroll';
@@ -22,7 +22,7 @@ import { isVisible } from './visible';
 export const api = {
   adopt, aftermath, aim, aimAround, aimThrough, begin, choose, noticeButtons, describe, enterField, focus, isHovered,
   leaf, markClickable, nextFrame, pageFacts, poise, readField, scroll, search, setValue, suspects,
-  keptFile, record, watchChooser,
+  endEdit, keptFile, record, watchChooser,
 
   /** The portrait of a numbered element, unless it has gone or now says something else. */
   portrait(id: number) {

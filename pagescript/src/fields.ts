@@ -20,6 +20,9 @@ export interface Field {
 let current: Element | undefined;
 let currentId = 0;
 
+/** Lists that depend on another hide the options that do not apply. */
+const isLeftOut = (option: Element): boolean => [option, option.closest('optgroup')].some((el) => el && getComputedStyle(el).display === 'none');
+
 export function readField(id: number): Field {
   const el = byNumber(id) ?? (id === currentId ? current : undefined);
   if (!el) return { gone: true };
@@ -32,7 +35,7 @@ export function readField(id: number): Field {
     readOnly: el.matches('input[readonly],textarea[readonly]') || isDisabled(el),
   };
   if (!(el instanceof HTMLSelectElement)) return field;
-  const options = [...el.options].map((option) => ({ label: tidy(option.label), value: option.value, selected: option.selected, disabled: option.matches(':disabled') }));
+  const options = [...el.options].map((option) => ({ label: tidy(option.label), value: option.value, selected: option.selected, disabled: option.matches(':disabled') || isLeftOut(option) }));
   return { ...field, multiple: el.multiple, options };
 }
 

@@ -1,6 +1,6 @@
 // Lists the elements that may hide a closed shadow root, for Go to look into.
 
-import { addClosedRoot, roots, shadowOf } from './tree';
+import { addClosedRoot, customElementsWithoutRoot, queryAll, shadowOf } from './tree';
 
 const examined = new WeakSet<Element>();
 const MOST = 2000;
@@ -15,14 +15,7 @@ export function isSuspect(el: Element): boolean {
 }
 
 export function suspects(): Element[] {
-  const found: Element[] = [];
-  for (const root of roots()) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-    while (found.length < MOST && walker.nextNode()) {
-      const el = walker.currentNode as Element;
-      if ((!el.firstChild || el.localName.includes('-')) && isSuspect(el)) found.push(el);
-    }
-  }
+  const found = [...customElementsWithoutRoot(), ...queryAll(':is(div,span,section,article,aside):empty')].filter(isSuspect).slice(0, MOST);
   for (const el of found) examined.add(el);
   return found;
 }

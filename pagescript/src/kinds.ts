@@ -60,9 +60,17 @@ export const isDisabled = (el: Element): boolean => el.matches(':disabled') || c
 
 const passwordFields = new WeakSet<Element>();
 
-/** A password field stays one after its "show" button turns it into plain text. */
+const passwordMarks = new Set<string>();
+
+/** A password field stays one when its "show" button turns it into plain text, or swaps it for a plain twin. */
 export function isPassword(el: Element): boolean {
-  if (el instanceof HTMLInputElement && (el.type === 'password' || /-password$/.test(el.autocomplete))) passwordFields.add(el);
+  if (!(el instanceof HTMLInputElement) || (el.type !== 'password' && el.type !== 'text')) return false;
+  const marks = [el.name && `name:${el.name}`, el.id && `id:${el.id}`, el.placeholder.trim() && `placeholder:${el.placeholder}`].filter(Boolean);
+  const dotted = (): boolean => /disc|circle|square/.test(getComputedStyle(el).getPropertyValue('-webkit-text-security'));
+  if (el.type === 'password' || /-password$/.test(el.autocomplete) || marks.some((mark) => passwordMarks.has(mark)) || (el.matches(':focus') && dotted())) {
+    passwordFields.add(el);
+    for (const mark of marks) passwordMarks.add(mark);
+  }
   return passwordFields.has(el);
 }
 

@@ -16,9 +16,9 @@ Object.assign(globalThis, { errandGeneration: generation });
 const isCurrent = (): boolean => (globalThis as { errandGeneration?: object }).errandGeneration === generation;
 
 /** Hears real events before the page does. Events that a script made up are not passed on. */
-export function listen<K extends keyof WindowEventMap>(type: K, handle: (event: WindowEventMap[K]) => void, passive = true): void {
+export function listen<K extends keyof WindowEventMap>(type: K, handle: (event: WindowEventMap[K]) => void, options: AddEventListenerOptions = {}): void {
   const listener = (event: WindowEventMap[K]): void => {
     if (event.isTrusted && isCurrent()) handle(event);
   };
-  onEachDocument(() => addEventListener(type, listener, { capture: true, passive }));
+  onEachDocument(() => addEventListener(type, listener, { capture: true, passive: true, ...options }));
 }

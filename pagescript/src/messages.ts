@@ -6,7 +6,7 @@ import { namesOf } from './names';
 import { shownText } from './text';
 import { closest, queryAll } from './tree';
 import { isOnShow } from './visible';
-import { onChange } from './watch';
+import { changeCount, onChange } from './watch';
 
 export interface Message {
   text: string;
@@ -67,6 +67,8 @@ function textOf(el: Element): string {
   return small && el.isConnected && isOnShow(el) ? shownText(el, 300) : '';
 }
 
+let marked: Element[] = [];
+let markedAt = -1;
 let standing: string[] = [];
 
 /** All the marked messages at the last call of newMessages. The same "Saved" twice running is not new. */
@@ -74,7 +76,7 @@ export const standingMessages = (): string[] => standing;
 
 /** The messages that have appeared or changed since the last call. */
 export function newMessages(): Message[] {
-  const marked = queryAll(MARKED).slice(0, 200);
+  if (markedAt !== changeCount()) [marked, markedAt] = [queryAll(MARKED).slice(0, 200), changeCount()];
   const plain = [...touched].filter((el) => !closest(el, `${ITEM},[role=option],[contenteditable]`));
   touched.clear();
   const messages = new Map<string, Message>();

@@ -6,7 +6,7 @@ import { closest, parentOf } from './tree';
 const numbers = new WeakMap<Element, number>();
 const elements = new Map<number, WeakRef<Element>>();
 const forget = new FinalizationRegistry<number>((id) => elements.delete(id));
-const lastRead = new WeakMap<Element, { words: string; lead: string }>();
+const lastRead = new WeakMap<Element, string>();
 let lastNumber = 0;
 
 export function numberOf(el: Element): number {
@@ -28,11 +28,12 @@ export function byNumber(id: number): Element | undefined {
 const NO_CLOCK = /\d+:\d\d|\d+ ?s(ec\w*)?\b/g;
 
 /** How the row or card around the element begins. */
-function leadOf(el: Element): string {
+export function leadOf(el: Element): string {
+  if (el.matches(ITEM)) return '';
   const item = closest(el, ITEM);
   let depth = 0;
   for (let branch = el, box = parentOf(el); box && box !== document.body && depth < 6; branch = box, box = parentOf(box), depth++) {
-    if (item && box !== item && item !== el) continue;
+    if (item && box !== item) continue;
     if (!item && box.childNodes.length > 24) break;
     for (const part of box.childNodes) {
       const text = part === branch || (part instanceof Element && part.matches('button,script,style')) ? '' : part.textContent?.trim();
@@ -49,13 +50,9 @@ export const rowWords = (el: Element): string => `${wordsOn(el)}|${leadOf(el)}`;
 
 /** Numbers an element that Go is being told about, and notes what it and its row said. */
 export function report(el: Element): number {
-  lastRead.set(el, { words: wordsOn(el), lead: el.matches(ITEM) ? '' : leadOf(el) });
+  lastRead.set(el, rowWords(el));
   return numberOf(el);
 }
 
 /** Lists reuse their elements for other rows, so the same element may no longer be the same thing. */
-export function rewritten(el: Element, rowOnly = false): boolean {
-  const read = lastRead.get(el);
-  if (!read) return false;
-  return (!el.matches(ITEM) && read.lead !== leadOf(el)) || (!rowOnly && read.words !== wordsOn(el));
-}
+export const rewritten = (el: Element): boolean => lastRead.has(el) && lastRead.get(el) !== rowWords(el);

@@ -5,7 +5,7 @@ import { CELL, CONTROL, controlKind, isField, ITEM, UNSEEN } from './kinds';
 import { iconOf, namesOf } from './names';
 import { type PageFacts, pageFacts } from './page';
 import { tidy } from './text';
-import { closest, contains, focused, groupByAncestor, inPageOrder, parentOf, queryAll, textNodes, upFrom } from './tree';
+import { closest, contains, focused, groupByAncestor, inPageOrder, parentOf, queryAll, roots, textNodes, upFrom } from './tree';
 
 export interface Query {
   /** The kinds of control that could stand in for the target. */
@@ -15,6 +15,8 @@ export interface Query {
   /** Its names, and pieces of the text that set it apart, in lower case. */
   names: string[];
   needles: string[];
+  /** The first needle is of the target's own row. */
+  inRow: boolean;
   /** Other names that mean the same. */
   synonyms?: string[];
   /** Leave out what has nothing in common with the target. */
@@ -38,6 +40,7 @@ export interface Sighting {
 
 const FEW = 24;
 const MOST = 120;
+const CROWD = 500;
 const WORD = /[\p{L}\p{N}]+/gu;
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
@@ -67,15 +70,25 @@ function roughNamer(): (el: Element) => string[] {
   };
 }
 
-function withText(words: RegExp): Element[] {
+function withText(words: RegExp, within?: Node[]): Element[] {
   const found: Element[] = [];
-  for (const node of textNodes()) {
+  for (const node of textNodes(within)) {
     // A highlight can cut a word in two.
-    const parent = node.parentElement;
-    const text = node.nextSibling && parent && parent.childNodes.length < 6 && !parent.firstElementChild?.firstElementChild ? parent.textContent : node.data;
-    if (text && words.test(text) && parent && !UNSEEN.has(parent.localName)) found.push(parent);
+    const cut = node.nextSibling && node.parentElement;
+    const text = cut && cut.childNodes.length < 6 && !cut.firstElementChild?.firstElementChild ? cut.textContent : node.data;
+    const parent = text && words.test(text) ? node.parentElement : null;
+    if (parent && !UNSEEN.has(parent.localName)) found.push(parent);
   }
   return found;
+}
+
+/** On a crowded page, the rows that hold the first needle: the target can only be in one of them. */
+function rowsOfNeedle([needle]: string[]): Element[] | undefined {
+  const test = needle ? pattern([needle]) : undefined;
+  const holders = test ? withText(test) : [];
+  const rows = holders.flatMap((holder) => closest(holder, ITEM) ?? []);
+  const plain = rows.length > 0 && rows.length === holders.length && rows.length <= MOST && roots().length === 1;
+  return plain ? [...new Set(rows.map((row) => closest(parentOf(row), ITEM) ?? row))] : undefined;
 }
 
 const sharedClasses = (el: Element, query: Query): number => query.classes.filter((name) => el.classList.contains(name)).length;
@@ -99,14 +112,15 @@ function areas(query: Query, words: RegExp | undefined): Element[] {
 }
 
 /** Each candidate, with a rough measure of how likely it is. */
-function shortlist(query: Query): Map<Element, number> {
+function shortlist(query: Query, rows: Element[] | undefined, controls: Element[]): Map<Element, number> {
   const wanted = [...new Set([...query.names, ...(query.synonyms ?? [])].flatMap((name) => (wordsOf(name).length > 0 ? wordsOf(name) : [name])))];
   const words = pattern(wanted);
   const boxes = query.kind === 'area' || query.kind === 'zone';
-  const pool = new Set(boxes ? areas(query, words) : queryAll(CONTROL).filter((el) => query.kinds.includes(controlKind(el))));
-  if (query.kinds.includes('text') && words) for (const el of withText(words)) pool.add(subjectOf(el));
+  const within = rows ? [...controls.slice(0, MOST / 2), ...rows.flatMap((row) => [row, ...row.querySelectorAll(CONTROL)])] : controls;
+  const pool = new Set(boxes ? areas(query, words) : within.filter((el) => query.kinds.includes(controlKind(el))));
+  if (query.kinds.includes('text') && words) for (const el of withText(words, rows)) pool.add(subjectOf(el));
   if (query.kind === 'canvas') for (const el of queryAll('svg').filter(isDrawing)) pool.add(el);
-  if (query.kinds.includes('image')) {
+  if (query.kinds.includes('image') && (query.kind === 'image' || query.kind === '' || !rows)) {
     for (const el of queryAll(words ? 'img[alt],[aria-label],[title],svg :has(> title)' : CSS.escape(query.tag || 'img'))) {
       if (!controlKind(el) && (el instanceof SVGElement || !el.textContent?.trim())) pool.add(subjectOf(el));
     }
@@ -141,13 +155,13 @@ function innermost(el: Element): Element {
 }
 
 /** Favours the candidates that stand nearest to each needle. */
-function favourNeedles(scores: Map<Element, number>, needles: string[]): void {
+function favourNeedles(scores: Map<Element, number>, needles: string[], rows?: Element[]): void {
   const best = Math.max(...new Set(scores.values()));
   const groups = groupByAncestor([...scores].filter(([, score]) => score > best - 3).map(([el]) => el));
   for (const needle of needles) {
     const test = pattern([needle]);
     const near = new Set<Element>();
-    for (const holder of test ? withText(test) : []) {
+    for (const holder of test ? withText(test, rows) : []) {
       let box: Element | null = holder;
       while (box && !groups.has(box)) box = parentOf(box);
       const group = (box && groups.get(box)) ?? [];
@@ -158,8 +172,10 @@ function favourNeedles(scores: Map<Element, number>, needles: string[]): void {
 }
 
 export function search(query: Query): Sighting {
-  const scores = shortlist(query);
-  if (scores.size > FEW) favourNeedles(scores, query.needles);
+  const controls = queryAll(CONTROL);
+  const rows = controls.length > CROWD && query.inRow ? rowsOfNeedle(query.needles) : undefined;
+  const scores = shortlist(query, rows, controls);
+  if (scores.size > FEW) favourNeedles(scores, query.needles, rows);
   const ranked = [...scores].filter(([, score]) => !query.quick || score > 1).sort((a, b) => b[1] - a[1]);
   const shown: Element[] = [];
   const hidden: Element[] = [];
@@ -191,6 +207,7 @@ export function portrait(el: Element, kind = kindOf(el)): Portrait {
     kinds: pressable ? [kind, 'button', 'link', 'menuitem', 'tab', 'option', 'combobox', 'treeitem', 'cell', 'text'] : [kind],
     names: [element.name, ...(element.aliases ?? [])].filter(Boolean).map((name) => name.toLowerCase()),
     needles: (element.rings[0] ?? []).filter((piece) => !piece.control).slice(0, 1).map((piece) => piece.text.toLowerCase()),
+    inRow: closest(el, ITEM) !== undefined && element.itemRings !== undefined,
     tag: el.localName,
     marks: [],
     classes: lastingClasses(el),

@@ -8,6 +8,7 @@ let anyClosed = false;
 export function addClosedRoot(root: ShadowRoot): void {
   closedRoots.set(root.host, root);
   anyClosed = true;
+  census = undefined;
 }
 
 export const shadowOf = (el: Element): ShadowRoot | undefined => el.shadowRoot ?? (anyClosed ? closedRoots.get(el) : undefined);
@@ -41,27 +42,46 @@ export function closest(start: Element | null, test: string | ((el: Element) => 
 
 export const contains = (outer: Element, inner: Element | null): boolean => closest(inner, (el) => el === outer) !== undefined;
 
-let knownRoots: Root[] | undefined;
+/** Attaching a shadow root changes nothing that an observer sees, so a census is trusted only this long. */
+const CENSUS_MS = 400;
 
-/** The document and every shadow root in it. The list is kept until the current task's script ends. */
-export function roots(): Root[] {
-  if (knownRoots) return knownRoots;
-  const found: Root[] = [document];
-  for (const root of found) {
+interface Census {
+  at: number;
+  roots: Root[];
+  /** Custom elements that had no root yet. */
+  custom: Element[];
+}
+
+let census: Census | undefined;
+const addsElements = (records: MutationRecord[]): boolean => records.some((record) => [...record.addedNodes].some((node) => node instanceof Element));
+const growth = new MutationObserver((records) => addsElements(records) && (census = undefined));
+
+/** Walking a big page takes longer than most steps, so it is done again only when the page has grown. */
+function takeCensus(): Census {
+  if (addsElements(growth.takeRecords())) census = undefined;
+  if (census && performance.now() - census.at < CENSUS_MS && !census.custom.some(shadowOf)) return census;
+  const fresh: Census = { at: performance.now(), roots: [document], custom: [] };
+  for (const root of fresh.roots) {
+    growth.observe(root, { childList: true, subtree: true });
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-    while (walker.nextNode()) {
-      const shadow = shadowOf(walker.currentNode as Element);
-      if (shadow) found.push(shadow);
+    for (let el; (el = walker.nextNode() as Element | null); ) {
+      const shadow = shadowOf(el);
+      if (shadow) fresh.roots.push(shadow);
+      else if (el.localName.includes('-')) fresh.custom.push(el);
     }
   }
-  queueMicrotask(() => (knownRoots = undefined));
-  return (knownRoots = found);
+  return (census = fresh);
 }
+
+/** The document and every shadow root in it. */
+export const roots = (): Root[] => takeCensus().roots.filter((root) => root.isConnected);
+
+export const customElementsWithoutRoot = (): Element[] => takeCensus().custom;
 
 export const queryAll = (selector: string): Element[] => roots().flatMap((root) => [...root.querySelectorAll(selector)]);
 
-export function* textNodes(): Generator<Text> {
-  for (const root of roots()) {
+export function* textNodes(within: Node[] = roots()): Generator<Text> {
+  for (const root of within) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) yield walker.currentNode as Text;
   }

@@ -25,6 +25,7 @@ export function watch(): void {
   for (const root of roots()) {
     if (observed.has(root)) continue;
     observed.add(root);
+    changes += root === document ? 0 : 1;
     observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   }
 }
@@ -39,6 +40,7 @@ export const onChange = (listener: (records: MutationRecord[]) => void): void =>
 
 /** A count that grows with every change. */
 export function changeCount(): number {
+  watch();
   note(observer.takeRecords());
   return changes;
 }

@@ -67,14 +67,18 @@ function selectorsOf(sheet: CSSStyleSheet): string[] {
   return sheetSelectors.get(sheet) ?? [];
 }
 
+/** A selector that has been cut in two may no longer be one. */
+const fits = (el: Element, selector: string): boolean => CSS.supports(`selector(${selector})`) && el.matches(selector);
+
 /** The boxes around the target that a style sheet shows only under the pointer, with what was pointed at for each. */
 function openedByStyle(target: Element): [Element, Element][] {
   const root = target.getRootNode() as Document | ShadowRoot;
   const selectors = [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(selectorsOf);
   if (selectors.length === 0) return [];
   return [...upFrom(target)].flatMap((menu): [Element, Element][] => {
-    const selector = selectors.find((each) => menu.matches(each));
-    const holder = selector && (closest(parentOf(menu), selector.slice(0, selector.lastIndexOf(':hover')).replace(/\([^)]*$/, '') || '*') ?? parentOf(menu));
+    const selector = selectors.find((each) => fits(menu, each));
+    const opener = selector?.slice(0, selector.lastIndexOf(':hover')).replace(/(:[\w-]+)?\([^)]*$/, '') || '*';
+    const holder = selector && (closest(parentOf(menu), (up) => fits(up, opener)) ?? parentOf(menu));
     if (!holder || menu.matches(':not(:has(*)):not(button,a)')) return [];
     const stops = trail.filter(({ el }) => contains(holder, el) && !contains(menu, el) && el.isConnected);
     const worded = stops.findLast(({ el }) => el !== holder)?.el ?? [...holder.children].find((child) => !contains(child, menu) && child.textContent?.trim());
