@@ -46,7 +46,7 @@ func (d *debt) paidBy(r cdp.Request, recorded map[string]bool) bool {
 	key := signature(r.Method, r.URL)
 	return slices.ContainsFunc(d.saves, func(save script.Request) bool {
 		tidiesUp := save.Method == http.MethodDelete && len(d.saves) > 1
-		return !tidiesUp && (signature(save.Method, save.URL) == key || !recorded[key] && r.Method != http.MethodDelete)
+		return !tidiesUp && (signature(save.Method, save.URL) == key || !recorded[key] && isWork(r) && r.Method != http.MethodDelete)
 	})
 }
 

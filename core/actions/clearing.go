@@ -34,6 +34,9 @@ func (s *seeker) clear(ctx context.Context, o *dom.Obstacle) error {
 			return err
 		}
 	}
+	if o.Reason == dom.Disabled && s.target.Hints.ReadToEnd {
+		return dom.ReadToEnd(ctx, s.Tab)
+	}
 	if o.Element != nil && time.Since(s.hoveredAt) > 700*time.Millisecond {
 		s.hoveredAt = time.Now()
 		at, err := o.Element.AimAround(ctx)

@@ -66,7 +66,7 @@ func (w *watch) recordedPending() *pending {
 	}
 	for _, r := range want.Requests {
 		seen := slices.ContainsFunc(w.traced, func(c caused) bool { return signature(c.Method, c.URL) == signature(r.Method, r.URL) })
-		stoodIn := slices.ContainsFunc(w.traced, func(c caused) bool { return isWrite(c.Method) && w.recorded(c) == nil })
+		stoodIn := slices.ContainsFunc(w.traced, func(c caused) bool { return isWork(c.Request) && w.recorded(c) == nil })
 		switch {
 		case seen:
 		case !isWrite(r.Method) || r.AfterMS > 0 || r.Refused:

@@ -26,6 +26,8 @@ var (
 	plumbing = regexp.MustCompile(`(?i)telemetry|beacon|heartbeat|keep-?alive|/rum\b|/csp-?report|/socket\.io/|/sockjs|/signalr/|/analytics(/(collect|events?|track))?/?$|^/collect$`)
 	// On the site's own server, these words may as well name real work.
 	tracking = regexp.MustCompile(`(?i)analytics|/metrics?\b|/collect\b|sentry\.io|doubleclick\.`)
+	// counting is taken for a visitor counter only beside a request that does the work.
+	counting = regexp.MustCompile(`(?i)^https?://[^/]+(/api)?(/v\d)?/(collect|track|tracking|metrics|stats)/?(\?|$)`)
 )
 
 func isWrite(method string) bool {
@@ -41,6 +43,11 @@ func isNoise(r cdp.Request) bool {
 	address, err := url.Parse(r.URL)
 	return err != nil || address.Host == "" || plumbing.MatchString(address.Path) ||
 		tracking.MatchString(address.Host+address.Path) && !dom.SameSite(r.URL, r.PageURL)
+}
+
+// isWork reports whether a request may be the one that changes something on the site.
+func isWork(r cdp.Request) bool {
+	return isWrite(r.Method) && !isNoise(r) && !counting.MatchString(r.URL)
 }
 
 func answered(r cdp.Request) bool {
@@ -93,8 +100,9 @@ func (entry *Entry) trace(a cdp.Activity) (traced []caused) {
 		causes = append(causes, d.ClosedAt)
 	}
 	var newPage time.Time
+	worked := slices.ContainsFunc(a.Requests, func(r cdp.Request) bool { return isWork(r) && !repeats(r, a.Requests) })
 	for _, r := range a.Requests {
-		if isNoise(r) || r.Kind == cdp.KindDocument && !r.Loads(entry.Document) {
+		if isNoise(r) || worked && counting.MatchString(r.URL) || r.Kind == cdp.KindDocument && !r.Loads(entry.Document) {
 			continue
 		}
 		c := caused{Request: r}

@@ -228,7 +228,7 @@ func portray(ctx context.Context, doc *cdp.Document, function string, args ...an
 	if p == nil {
 		return nil, nil, cdp.ErrGone
 	}
-	frames, _, err := FramesOf(ctx, doc)
+	frames, err := FramesOf(ctx, doc)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -110,7 +110,7 @@ func findMoved(ctx context.Context, tab *cdp.Tab, search Search) *Match {
 	t := *search.Target
 	var docs []*cdp.Document
 	for _, doc := range tab.Documents() {
-		if _, visible, err := FramesOf(ctx, doc); err == nil && visible && (doc.Parent == nil) != (len(t.Frames) == 0) {
+		if _, visible, err := framesOf(ctx, doc, false); err == nil && visible && (doc.Parent == nil) != (len(t.Frames) == 0) {
 			docs = append(docs, doc)
 		}
 	}

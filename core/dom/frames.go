@@ -13,6 +13,8 @@ type owner struct {
 	ID      int    `json:"id"`
 	Title   string `json:"title"`
 	Name    string `json:"name"`
+	Label   string `json:"label"`
+	Twinned bool   `json:"twinned"`
 	Visible bool   `json:"visible"`
 }
 
@@ -49,16 +51,26 @@ func AsksPassword(ctx context.Context, tab *cdp.Tab) (bool, error) {
 	return false, nil
 }
 
-// FramesOf returns the frames that lead to a document, outermost first, and whether all of them are on show.
-func FramesOf(ctx context.Context, doc *cdp.Document) (frames []script.Frame, visible bool, err error) {
+// FramesOf returns the frames that lead to a document, outermost first, as a target keeps them.
+func FramesOf(ctx context.Context, doc *cdp.Document) ([]script.Frame, error) {
+	frames, _, err := framesOf(ctx, doc, false)
+	return frames, err
+}
+
+// framesOf also says whether all of the frames are on show. With labelled, every frame has its label.
+func framesOf(ctx context.Context, doc *cdp.Document, labelled bool) (frames []script.Frame, visible bool, err error) {
 	if doc.Parent == nil {
 		return nil, true, nil
 	}
-	if frames, visible, err = FramesOf(ctx, doc.Parent); err != nil {
+	if frames, visible, err = framesOf(ctx, doc.Parent, labelled); err != nil {
 		return nil, false, err
 	}
 	o, err := ownerOf(ctx, doc)
-	return append(frames, script.Frame{URL: Place(doc.URL()), Title: o.Title, Name: o.Name}), visible && o.Visible, err
+	frame := script.Frame{URL: Place(doc.URL()), Title: o.Title, Name: o.Name}
+	if labelled || o.Twinned {
+		frame.Label = o.Label
+	}
+	return append(frames, frame), visible && o.Visible, err
 }
 
 // frameLikeness says how well a frame fits a recorded one. 0 means that it is another frame.
@@ -72,6 +84,8 @@ func frameLikeness(recorded, now script.Frame) int {
 	switch {
 	case recorded == script.Frame{}:
 		return 1
+	case recorded.Label != "" && !SameWording(recorded.Label, now.Label) && !reworded(recorded.Label, now.Label, nil):
+		return 0
 	case titlesClash && (addressed || !sameName):
 		return 0
 	case addressed && !samePlace && !(likeTitle && SameSite(recorded.URL, now.URL)):
@@ -80,7 +94,7 @@ func frameLikeness(recorded, now script.Frame) int {
 		return 0
 	}
 	likeness := 1
-	for _, agrees := range []bool{samePlace, sameTitle, sameName} {
+	for _, agrees := range []bool{samePlace, sameTitle, sameName && recorded.Label == ""} {
 		if agrees {
 			likeness++
 		}
@@ -97,7 +111,7 @@ func documentsFor(ctx context.Context, tab *cdp.Tab, target *script.Target) ([]*
 	var best []*cdp.Document
 	most := 1
 	for _, doc := range docs[1:] {
-		frames, visible, err := FramesOf(ctx, doc)
+		frames, visible, err := framesOf(ctx, doc, true)
 		if unlessGone(err) != nil {
 			return nil, err
 		}

@@ -44,7 +44,7 @@ func gradeName(t *script.Target, c *Facts, known map[string]bool) grade {
 		if sameEntry(t, c, known) {
 			return near
 		}
-	case isLabel(t, c) && reworded(t.Name, name, known):
+	case isLabel(t, c) && reworded(t.Name, name, known), t.Kind == KindText && !t.Hints.Listed && c.ItemRings == 0 && rephrased(t.Name, name):
 		return near
 	}
 	return other

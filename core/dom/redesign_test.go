@@ -7,6 +7,8 @@ import (
 	"errand/core/dom"
 )
 
+const matrix = `<div style="display:grid;grid-template-columns:90px 90px 90px">`
+
 // Each case records the element marked data-truth, then looks for it on later pages. A later page with no
 // such mark is a trap: nothing on it may be taken for the target.
 var redesigns = map[string][]string{
@@ -55,6 +57,14 @@ var redesigns = map[string][]string{
 		`<div role=dialog><p>Archive 1 task?</p><button data-truth>OK</button></div>`,
 		`<div role=dialog><p>Erase every backup?</p><button>OK</button></div>`,
 	},
+	"OK answers the question in its bubble": {
+		`<div><p>Revoke this key?</p><div><button>Cancel</button><button data-truth>OK</button></div></div>`,
+		`<div><p>Revoke every key. Go on?</p><div><button>Cancel</button><button>OK</button></div></div>`,
+	},
+	"a folder is not its contents": {
+		`<ul role=tree><li role=treeitem data-truth><span>Suppliers</span><ul role=group hidden><li role=treeitem>Invoices</ul></ul>`,
+		`<ul role=tree><li role=treeitem data-truth><span>Suppliers</span><ul role=group><li role=treeitem>Invoices</ul></ul>`,
+	},
 	"a related product's button": {
 		`<h1>Kettle</h1><button id=add data-truth>Add to basket</button>`,
 		`<h1>Kettle</h1><button data-truth>Add to cart</button>`,
@@ -84,6 +94,23 @@ var redesigns = map[string][]string{
 		`<ul><li>Budget <button>Archive</button><li>Hiring plan <button data-truth>Archive</button></ul>`,
 		`<ul><li>Hiring plan <button aria-label="Archive Hiring plan" data-truth>▣</button><li>Budget <button aria-label="Archive Budget">▣</button></ul>`,
 		`<ul><li>Hiring plan <button data-truth><i class=material-icons>inventory_2</i> Archive</button></ul>`,
+	},
+	"the padding around a text": {
+		`<div class=box data-truth style="padding:20px"><div>Select…</div></div>`,
+	},
+	"a whole row": {
+		`<table><tr data-truth><td>📁<td style="padding:20px"><span>Archive</span><td>3 May 2031<tr><td>📁<td>Drafts<td>4 May 2031</table>`,
+		`<table><tr><td>📁<td>Archive 2030<td>3 May 2031<tr data-truth><td>📁<td>Archive<td>9 May 2031</table>`,
+	},
+	"a list is not its current choice": {
+		`<span id=l>Priority</span><div id=v role=button aria-haspopup=listbox aria-labelledby="l v" data-truth>Low</div>`,
+		`<span id=l>Priority</span><div id=v role=button aria-haspopup=listbox aria-labelledby="l v" data-truth>High</div>`,
+	},
+	"a matrix laid out by style alone": {
+		matrix + `<i></i><b>View</b><b>Edit</b><span>Reports</span><p><input type=checkbox></p><p><input type=checkbox data-truth></p>`,
+		matrix + `<i></i><b>Edit</b><b>View</b><span>Users</span><p><input type=checkbox></p><p><input type=checkbox></p>
+			<span>Reports</span><p><input type=checkbox data-truth></p><p><input type=checkbox></p>`,
+		matrix + `<i></i><b>View</b><b>Delete</b><span>Reports</span><p><input type=checkbox></p><p><input type=checkbox></p>`,
 	},
 	"a shape in a drawing": {
 		`<svg width=400 height=100><g data-truth><rect width=80 height=30 /><text y=20>Evening</text></g><g><text x=200 y=20>Morning</text></g></svg>`,

@@ -87,9 +87,11 @@ func reworded(was, now string, known map[string]bool) bool {
 	}
 	var added []string
 	rest := short
-	for _, word := range long {
+	for i, word := range long {
 		if len(rest) > 0 && word == rest[0] {
 			rest = rest[1:]
+		} else if i > 0 && len(rest) > 0 && i+1 < len(long) && long[i+1] == rest[0] && (word == "as" || word == "to" || word == "of") {
+			continue // "Export as CSV" only joins the same words.
 		} else if namesRow := known[singular(word)] && !grave[word] && !turning[word]; !filler[word] && !asking[word] && !namesRow {
 			added = append(added, word)
 		}
@@ -136,4 +138,11 @@ func relabelled(was, now string, sameField bool) bool {
 			}
 			return !sameField || turning[word] && word != "and" || strings.ContainsFunc(word, unicode.IsDigit) || strings.HasSuffix(word, "'s")
 		})
+}
+
+// rephrased reports whether two instructions, such as "Drop a file here or click to browse", differ only in harmless words.
+func rephrased(was, now string) bool {
+	a, b := wordsOf(was), wordsOf(now)
+	differing := slices.DeleteFunc(slices.Concat(a, b), func(word string) bool { return slices.Contains(a, word) && slices.Contains(b, word) })
+	return min(len(a), len(b)) >= 5 && !slices.ContainsFunc(differing, func(word string) bool { return !coaxing[word] && !filler[word] && !asking[word] })
 }

@@ -43,3 +43,13 @@ func Leaf(ctx context.Context, tab *cdp.Tab, target *script.Target, rewind bool)
 
 // NextFrame returns when the page has had a frame to react.
 func NextFrame(ctx context.Context, doc *cdp.Document) error { return doc.Call(ctx, nil, "nextFrame") }
+
+// ReadToEnd scrolls every box of the tab to its end.
+func ReadToEnd(ctx context.Context, tab *cdp.Tab) error {
+	for _, doc := range tab.Documents() {
+		if err := callAny(ctx, doc, nil, "readToEnd"); err != nil {
+			return err
+		}
+	}
+	return nil
+}

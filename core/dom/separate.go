@@ -26,7 +26,7 @@ func rowLandmarks(f *Facts, rivals []*Facts) (marks []script.Landmark) {
 	ownLabel := func(s spot) bool { return fold(s.Text) == fold(f.Name) }
 	words := wordsOf(f.Name)
 	namesItself := slices.Contains([]string{KindLink, KindText, KindOption, KindArea, "treeitem", "tab", "menuitem"}, f.Kind) &&
-		len(words) > 0 && !verbs[words[0]] && !passing(Piece{Text: f.Name})
+		len(words) > 0 && !verbs[words[0]] && !f.showsValue()
 	switch {
 	case len(rivals) > 0:
 		if row = slices.DeleteFunc(row, ownLabel); f.ItemRings == 0 || slices.ContainsFunc(row, func(s spot) bool { return tellsApart(f.landmark(s, ""), rivals) }) {
@@ -56,7 +56,7 @@ func rowLandmarks(f *Facts, rivals []*Facts) (marks []script.Landmark) {
 	for i, s := range row {
 		text := fold(s.Text)
 		bareNumber := strings.Trim(text, "0123456789") == ""
-		if i == title || len(marks) < 3 && len(text) <= 60 && codePattern.MatchString(text) && (!bareNumber || i < 2) {
+		if i == title || len(marks) < 3 && len(text) <= 60 && codePattern.MatchString(text) && (!bareNumber || i == 0 || i == 1 && len(text) > 3 && !f.showsValue()) {
 			marks = append(marks, f.landmark(s, ""))
 		}
 	}
@@ -110,6 +110,8 @@ func separate(f *Facts, marks []script.Landmark, rivals []*Facts) ([]script.Land
 	for _, s := range spots {
 		o := option{f.landmark(s, ""), 0}
 		switch {
+		case !strings.ContainsFunc(s.Text, isWordRune):
+			continue
 		case s.Heading && s.ring >= f.ItemRings && !o.Crowded:
 			o.Landmark, o.weakness = f.landmark(s, script.RoleSection), 0
 		case s.ring < f.rowRings() && !passing(s.Piece):

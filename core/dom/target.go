@@ -23,6 +23,11 @@ func (f *Facts) label() string {
 	return f.Name
 }
 
+// showsValue reports whether the element's text is a figure or state of its row, and not the row's name or number.
+func (f *Facts) showsValue() bool {
+	return passing(Piece{Text: f.Name}) || !hasLetters(f.Name) && f.Column != "" && slices.ContainsFunc(f.spots(1), func(s spot) bool { return s.Before && !passing(s.Piece) })
+}
+
 func (f *Facts) lastingParts() []Piece { return slices.DeleteFunc(slices.Clone(f.Parts), passing) }
 
 func (f *Facts) signature() string { return f.Kind + ":" + fold(f.label()) }
@@ -53,9 +58,10 @@ func (p *Portrait) Target(frames []script.Frame) *script.Target {
 	marks := calendarLandmarks(f)
 	if marks == nil {
 		marks = rowLandmarks(f, rivals)
-		isValue := f.Kind == KindCell || f.Kind == KindText && passing(Piece{Text: f.Name})
-		t.AnyName = isValue && f.Column != "" && len(marks) > 0 && passing(Piece{Text: f.Name})
-		if f.Column != "" && (isValue || f.Kind == KindTextbox && f.Name == "") {
+		isValue := f.Kind == KindCell || f.Kind == KindText && f.showsValue()
+		t.AnyName = isValue && f.Column != "" && len(marks) > 0 && f.showsValue()
+		inMatrix := slices.ContainsFunc(rivals, func(c *Facts) bool { return c.Column != "" && c.Column != f.Column })
+		if f.Column != "" && (isValue || inMatrix || f.Kind == KindTextbox && f.Name == "") {
 			marks = append(marks, script.Landmark{Text: f.Column, Role: script.RoleColumn})
 		}
 		marks = append(marks, framing(f)...)

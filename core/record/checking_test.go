@@ -121,3 +121,33 @@ func TestAFormIsFollowedIntoAFrame(t *testing.T) {
 	replays(t, a)
 	site.Expect(t, "Printer")
 }
+
+func TestTermsAreScrolledToTheirEndWhereThePersonDidSo(t *testing.T) {
+	site := page(t, `<div style="height:100px;overflow:auto" onscroll="$('button').disabled = scrollTop < 700"><p style="height:800px">Terms<p id=end>The end.</div>
+		<button disabled onclick="tell('agreed')">I agree</button>`)
+	s := start(t, site)
+	s.Hover("#end")
+	s.Click("button:enabled")
+	replays(t, s.finish(t, "agreed"))
+	site.Expect(t, "agreed")
+}
+
+func TestTwinEditorsAreKnownByTheirHeadings(t *testing.T) {
+	editors := func(headings ...string) (markup string) {
+		for i, heading := range headings {
+			markup += fmt.Sprintf(`<h3>%s</h3><iframe title=Editor id=e%d height=60 srcdoc="<input class=n%d onchange='parent.tell(&quot;%[1]s&quot;)'>"></iframe>`, heading, i, i)
+		}
+		return markup
+	}
+	site := page(t, editors("Summary", "Notes"))
+	s := start(t, site)
+	s.Fill(".n1", "Staff only")
+	s.Press("Enter")
+	a := s.finish(t, "Notes")
+	site.Page("/", editors("Notes", "Summary"))
+	replays(t, a)
+	site.Expect(t, "Notes")
+	site.Page("/", editors("Summary", "Public reply"))
+	stops(t, a, 2, "not there")
+	site.Expect(t)
+}

@@ -171,7 +171,7 @@ func (r *Recorder) handle(raw cdp.Signal) {
 func (r *Recorder) prepare(doc *cdp.Document) {
 	r.workers.Go(func() {
 		_, _ = dom.OpenRoots(r.ctx, doc) // A document that has gone has none.
-		if frames, _, err := dom.FramesOf(r.ctx, doc); err == nil && doc.Parent != nil {
+		if frames, err := dom.FramesOf(r.ctx, doc); err == nil && doc.Parent != nil {
 			r.mu.Lock()
 			defer r.mu.Unlock()
 			r.frames[doc] = frames
@@ -183,7 +183,7 @@ func (r *Recorder) target(doc *cdp.Document, p *dom.Portrait) *script.Target {
 	if doc.Parent != nil {
 		ctx, cancel := context.WithTimeout(r.ctx, callLimit)
 		defer cancel()
-		if frames, _, err := dom.FramesOf(ctx, doc); err == nil {
+		if frames, err := dom.FramesOf(ctx, doc); err == nil {
 			r.frames[doc] = frames
 		} else if r.frames[doc] == nil {
 			r.frames[doc] = []script.Frame{{URL: dom.Place(p.Page.URL)}}

@@ -70,6 +70,8 @@ type Frame struct {
 	URL   string `json:"url,omitempty"`
 	Title string `json:"title,omitempty"`
 	Name  string `json:"name,omitempty"`
+	// Label is the heading above it, kept when another frame looked the same.
+	Label string `json:"label,omitempty"`
 }
 
 // Page is the document that held the element.
@@ -107,6 +109,8 @@ type Hints struct {
 	Focused bool `json:"focused,omitempty"`
 	// Listed says that the element was in a list, which may have to be scrolled to show it.
 	Listed bool `json:"listed,omitempty"`
+	// ReadToEnd says that something had been scrolled to its end, which some pages demand before they enable a button.
+	ReadToEnd bool `json:"read_to_end,omitempty"`
 	// State is how a toggle stood before the step: open, closed, on or off.
 	State string `json:"state,omitempty"`
 	// Keys says that the field's script listened for single keys.
@@ -142,7 +146,7 @@ func (t *Target) MapText(change func(string) string) *Target {
 		l.Text, l.Under = change(l.Text), change(l.Under)
 		return l
 	})
-	c.Frames = mapAll(c.Frames, func(f Frame) Frame { return Frame{change(f.URL), change(f.Title), change(f.Name)} })
+	c.Frames = mapAll(c.Frames, func(f Frame) Frame { return Frame{change(f.URL), change(f.Title), change(f.Name), change(f.Label)} })
 	if c.Page != nil {
 		c.Page = &Page{change(c.Page.URL), change(c.Page.Heading), c.Page.Passwords}
 	}

@@ -5,9 +5,9 @@ import { controlAround, DIALOG, isDisabled } from './kinds';
 import { listen } from './listen';
 import { byNumber, leadOf, rewritten } from './registry';
 import { shownText } from './text';
-import { closest, contains, elementAt, origin, parentOf } from './tree';
+import { closest, contains, elementAt, origin, parentOf, textNodes } from './tree';
 import { scriptsRun } from './turns';
-import { faceOf, isOnShow, isVisible, labelsOf } from './visible';
+import { boxOf, faceOf, isOnShow, isVisible, labelsOf } from './visible';
 
 export interface Point {
   x: number;
@@ -39,6 +39,9 @@ function points(face: Element, offset: Point | null): Point[] {
   if (offset) return [{ x: whole.left + offset.x * whole.width, y: whole.top + offset.y * whole.height }];
   const page = face === document.documentElement || (face === document.body && !document.body.isContentEditable);
   const own = page ? [new DOMRect(0, 0, innerWidth, innerHeight)] : [...face.getClientRects()].filter((box) => box.width > 1 && box.height > 1);
+  // A wide item may listen only on its words.
+  const words = face.matches('[role=treeitem],[role=option],[role=menuitem],[role=tab]') ? [...textNodes([face])].find((node) => /[\p{L}\p{N}]/u.test(node.data)) : undefined;
+  if (words) own.unshift(boxOf(words));
   const boxes = own.length > 0 ? own : [...face.children].map((child) => child.getBoundingClientRect());
   return boxes.slice(0, 3).flatMap((box) => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];

@@ -6,22 +6,21 @@ import { noticeButtons } from './cookies';
 import { describe, markClickable } from './describe';
 import { subjectOf } from './facts';
 import { choose, enterField, focus, poise, readField, setValue } from './fields';
+import { frameFacts } from './frames';
 import { adopt, suspects } from './hosts';
 import { controlKind } from './kinds';
 import { pageFacts } from './page';
 import { endEdit, keptFile, watchChooser } from './record/edits';
 import { record } from './record/start';
-import { byNumber, numberOf, rewritten } from './registry';
-import { leaf, scroll } from './scroll';
+import { byNumber, rewritten } from './registry';
+import { leaf, readToEnd, scroll } from './scroll';
 import { portrait, search } from './search';
-import { tidy } from './text';
 import { focused, roots, upFrom } from './tree';
 import { nextFrame } from './turns';
-import { isVisible } from './visible';
 
 export const api = {
-  adopt, aftermath, aim, aimAround, aimThrough, begin, choose, noticeButtons, describe, enterField, focus, isHovered,
-  leaf, markClickable, nextFrame, pageFacts, poise, readField, scroll, search, setValue, suspects,
+  adopt, aftermath, frameFacts, aim, aimAround, aimThrough, begin, choose, noticeButtons, describe, enterField, focus, isHovered,
+  leaf, markClickable, nextFrame, pageFacts, poise, readField, readToEnd, scroll, search, setValue, suspects,
   endEdit, keptFile, record, watchChooser,
 
   /** The portrait of a numbered element, unless it has gone or now says something else. */
@@ -41,11 +40,6 @@ export const api = {
   chain(id: number): Node[] {
     const el = byNumber(id);
     return el ? [...upFrom(el), document] : [];
-  },
-
-  frameFacts(frame?: Element) {
-    if (!frame) return null;
-    return { id: numberOf(frame), title: tidy(frame.getAttribute('title') ?? frame.ariaLabel), name: tidy(frame.getAttribute('name') ?? frame.id), visible: isVisible(frame) };
   },
 
   /** All the text and field values that a picture of the document could show. */

@@ -4,6 +4,7 @@ import { cookieNoticeAround } from './cookies';
 import { checkedState, controlAround, controlKind, isDisabled, isSecret } from './kinds';
 import { badgeOf, hash, iconOf, type Names, namesOf } from './names';
 import { report } from './registry';
+import { hasReadToEnd } from './scroll';
 import { type Surroundings, surroundingsOf } from './surroundings';
 import { type Piece, piecesOf, shownText, tidy } from './text';
 import { closest, focused, parentOf, upFrom } from './tree';
@@ -68,7 +69,9 @@ export function kindOf(el: Element): string {
   if (el instanceof SVGElement) return pieces > 0 && el.localName !== 'svg' ? 'text' : 'image';
   const box = el.getBoundingClientRect();
   if (el.matches('img,svg') || (pieces === 0 && box.width <= 64 && box.height <= 64)) return 'image';
-  return pieces === 1 || (pieces > 1 && hasOwnText(el) && shownText(el).length < 120) ? 'text' : 'area';
+  // Text is found again by the element that holds it, so a box around that element is an area.
+  const holdsText = hasOwnText(el) || el.querySelector(':scope > :is(slot,mark,u)') !== null;
+  return holdsText && (pieces === 1 || (pieces > 1 && shownText(el).length < 120)) ? 'text' : 'area';
 }
 
 function pathOf(el: Element): string {
@@ -109,7 +112,7 @@ export const isUsable = (el: Element): boolean =>
 export function factsOf(el: Element, kind = kindOf(el)): Facts {
   const attribute = (name: string): string => tidy(el.getAttribute(name), 120);
   const names = namesOf(el, kind);
-  const parts = ['link', 'option', 'treeitem'].includes(kind) ? piecesOf(el, 8) : [];
+  const parts = kind === 'link' || kind === 'option' ? piecesOf(el, 8) : [];
   const form = formOf(el);
   const own = kind === 'area' && el !== document.body ? piecesOf(el, 10).filter((piece) => piece.text !== names.name) : [];
   return {
@@ -140,6 +143,7 @@ export function factsOf(el: Element, kind = kindOf(el)): Facts {
       form: form ? (URL.parse(form.getAttribute('action') ?? '', document.baseURI)?.pathname ?? '') : '',
       autocomplete: attribute('autocomplete'),
       focused: focused() === el,
+      read_to_end: hasReadToEnd(),
       listed: scrollY > 0 || scrollerOf(el) !== undefined,
     },
   };

@@ -14,7 +14,7 @@ const INPUT_KINDS: Record<string, string> = {
 };
 
 export const CONTROL = [
-  'a[href],button,input,select,textarea,summary,option,canvas,[contenteditable],body',
+  'a[href],button,input,select,textarea,summary,option,canvas,[contenteditable],[aria-haspopup=listbox],body',
   ...Object.keys(ROLE_KINDS).map((role) => `[role=${role}]`),
 ].join();
 
@@ -32,6 +32,7 @@ export function controlKind(el: Element): string {
   if (el instanceof HTMLInputElement) return el.type === 'hidden' ? '' : (INPUT_KINDS[el.type] ?? 'textbox');
   if (el instanceof HTMLTextAreaElement || isEditor(el)) return 'textbox';
   if (el instanceof HTMLSelectElement) return 'select';
+  if (el.getAttribute('aria-haspopup') === 'listbox') return 'combobox';
   const byRole = ROLE_KINDS[el.getAttribute('role') ?? ''];
   if (byRole) return byRole;
   switch (el.localName) {

@@ -41,6 +41,13 @@ function neighbourText(el: Element, side: 'previousSibling' | 'nextSibling'): st
   return '';
 }
 
+/** In a row of bare checkboxes, the text before the first is the row's and not that one's. */
+function isInMatrix(el: Element): boolean {
+  const cell = el.parentElement;
+  const bare = (each: Element | null | undefined): boolean => Boolean(each?.querySelector(':scope > [type=checkbox]')) && !tidy(each?.textContent);
+  return bare(cell) && (bare(cell?.nextElementSibling) || bare(cell?.previousElementSibling));
+}
+
 /** A label that follows its field in the markup and is drawn on top of it. */
 function floatingLabel(el: Element): string {
   const next = el.nextElementSibling;
@@ -77,12 +84,13 @@ export function namesOf(el: Element, kind: string): Names {
   const onButton = el instanceof HTMLInputElement && kind === 'button' ? tidy(el.value) : '';
   const shown = isField(el) || kind === 'canvas' ? '' : onButton || shownText(el);
   const [placeholder, title] = [tidy(el.getAttribute('placeholder') ?? el.getAttribute('data-placeholder')), tidy(el.getAttribute('title'))];
-  const given = kind === 'text' ? shown : readableName(el) || shown || placeholder || title;
+  const given = kind === 'text' || (kind === 'treeitem' && !el.ariaLabel) ? shown : readableName(el) || shown || placeholder || title;
   let beside = '';
-  if (field && (!given || given === placeholder) && !closest(el, CELL)?.closest('table')?.tHead) {
+  if (field && (!given || given === placeholder) && !closest(el, CELL)?.closest('table')?.tHead && !isInMatrix(el)) {
     beside = (isField(el) ? floatingLabel(el) : neighbourText(el, 'nextSibling')) || neighbourText(el, 'previousSibling');
   }
-  const name = given || beside;
+  // A list's name often ends with its current choice, which is not who it is.
+  const name = (kind === 'combobox' && shown && given.endsWith(` ${shown}`) ? given.slice(0, -shown.length).trim() : given) || beside;
   const aliases = [...new Set([placeholder, title, beside, tidy(el.ariaLabel)])].filter((alias) => alias && alias !== name);
   return { name, guessed: !given && beside !== '', shown, aliases };
 }

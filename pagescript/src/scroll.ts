@@ -1,5 +1,6 @@
 // Scrolls for the model, and to bring more of a list into the page.
 
+import { listen } from './listen';
 import { byNumber, rowWords } from './registry';
 import { closest, elementAt, groupByAncestor, queryAll } from './tree';
 import { canScroll, isVisible } from './visible';
@@ -18,6 +19,20 @@ export function scroll(id: number, pages: number): boolean {
   if (box) return move(box, pages * box.clientHeight);
   const middle = closest(elementAt(innerWidth / 2, innerHeight / 2), canScroll);
   return move(pageScroller(), pages * innerHeight) || (middle !== undefined && move(middle, pages * middle.clientHeight));
+}
+
+let scrolledToEnd = false;
+
+listen('scroll', ({ target }) => {
+  const box = target instanceof Element ? target : pageScroller();
+  scrolledToEnd ||= box.scrollTop > 0 && box.scrollTop + box.clientHeight >= box.scrollHeight - 30;
+});
+
+/** Whether anything on the page has been scrolled to its end, as terms must be before they can be accepted. */
+export const hasReadToEnd = (): boolean => scrolledToEnd;
+
+export function readToEnd(): void {
+  for (const box of [...queryAll('div,section,article,main,textarea,pre').filter(canScroll), pageScroller()]) move(box, box.scrollHeight);
 }
 
 export interface Leafing {

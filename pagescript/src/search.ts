@@ -4,6 +4,7 @@ import { type Facts, factsOf, isDrawing, isUsable, kindOf, lastingClasses, subje
 import { CELL, CONTROL, controlKind, isField, ITEM, UNSEEN } from './kinds';
 import { iconOf, namesOf } from './names';
 import { type PageFacts, pageFacts } from './page';
+import { byNumber } from './registry';
 import { tidy } from './text';
 import { closest, contains, focused, groupByAncestor, inPageOrder, parentOf, queryAll, roots, textNodes, upFrom } from './tree';
 
@@ -105,7 +106,7 @@ function areas(query: Query, words: RegExp | undefined): Element[] {
     const name = namesOf(title, query.kind).name;
     const boxes = [...upFrom(title)].slice(0, 7).filter((el) => namesOf(el, query.kind).name === name);
     const likeness = (el: Element): number =>
-      4 * sharedClasses(el, query) + (el.localName === query.tag ? 1 : 0) + (el.ariaLabel || el.clientHeight > 1.5 * title.getBoundingClientRect().height ? 2 : 0);
+      6 * sharedClasses(el, query) + (el.localName === query.tag ? 3 : 0) + (el.ariaLabel || el.clientHeight > 1.5 * title.getBoundingClientRect().height ? 2 : 0);
     return boxes.sort((a, b) => likeness(b) - likeness(a)).slice(0, 1);
   });
   return [...new Set(picked)].filter((el, _, all) => !all.some((inner) => inner !== el && contains(el, inner) && namesOf(inner, query.kind).name === namesOf(el, query.kind).name));
@@ -212,5 +213,10 @@ export function portrait(el: Element, kind = kindOf(el)): Portrait {
     marks: [],
     classes: lastingClasses(el),
   });
-  return { ...sighting, element };
+  // A box inside or around the element that bears the same name is the same thing, not a rival.
+  const isItself = ({ id, kind: otherKind, name }: Facts): boolean => {
+    const other = byNumber(id);
+    return other !== undefined && other !== el && otherKind === kind && name === element.name && !controlKind(other) && (contains(el, other) || contains(other, el));
+  };
+  return { ...sighting, candidates: sighting.candidates.filter((facts) => !isItself(facts)), element };
 }

@@ -1,9 +1,9 @@
 // The text around an element, in rings from its own row outwards, leaving out what belongs to its look-alikes.
 
-import { CELL, DIALOG, HEADING, isField, ITEM } from './kinds';
+import { CELL, controlKind, DIALOG, HEADING, isField, ITEM } from './kinds';
 import { iconOf } from './names';
 import { collect, type Piece, piecesOf, shapeOf, shownText, tidy } from './text';
-import { childrenOf, closest, parentOf } from './tree';
+import { childrenOf, closest, parentOf, upFrom } from './tree';
 import { boxOf, isVisible } from './visible';
 
 export interface Surroundings {
@@ -73,6 +73,28 @@ function onLineOf(branch: Element): (node: Node) => boolean {
   };
 }
 
+const isGrid = (el: Element): boolean => getComputedStyle(el).display.endsWith('grid');
+
+/** In a grid of like controls, the text nearest to the left on the same line. */
+function rowHeadingOf(cell: Element, grid: Element, isPeer: (node: Node) => boolean): Piece[] {
+  const pieces: Piece[] = [];
+  for (let other = cell.previousElementSibling; other && pieces.length === 0 && onLineOf(cell)(other); other = other.previousElementSibling) {
+    if (!isPeer(other)) collect([other], grid, { before: true }, pieces, PIECES_A_SIDE);
+  }
+  return pieces;
+}
+
+/** The text at the top of a CSS grid's column, where its first line holds no controls. */
+function gridColumnOf(el: Element): string {
+  const cell = [el, el.parentElement].find((each) => each?.parentElement && isGrid(each.parentElement) && !tidy(each.textContent));
+  const cells = [...(cell?.parentElement?.children ?? [])].slice(0, SIBLINGS_A_SIDE);
+  const top = cells[0]?.getBoundingClientRect().top ?? 0;
+  const heads = cells.filter((each) => Math.abs(each.getBoundingClientRect().top - top) < 4);
+  if (!cell || heads.length < 3 || heads.some((head) => head === cell || head.querySelector('input,button,select'))) return '';
+  const head = heads.find((each) => Math.abs(each.getBoundingClientRect().left - cell.getBoundingClientRect().left) < 4);
+  return head ? shownText(head, 80) : '';
+}
+
 function ringAt(parent: Element, branch: Element, isPeer: (node: Node) => boolean, hasText: boolean): Piece[] {
   const [ahead, behind] = [side(parent, branch, -1, isPeer), side(parent, branch, 1, isPeer)];
   // In a flat run of titles and buttons, a button's own are those on its line, or else those ahead of it.
@@ -80,6 +102,7 @@ function ringAt(parent: Element, branch: Element, isPeer: (node: Node) => boolea
   if (!hasText && (ahead.lines || behind.lines) && !parent.matches(`${ITEM},${CELL}`)) {
     const [left, right] = [ahead.nodes.filter(onLineOf(branch)), behind.nodes.filter(onLineOf(branch))];
     const sharesLine = [ahead.end, behind.end].some((other) => other && onLineOf(branch)(other));
+    if (sharesLine && isGrid(parent)) return rowHeadingOf(branch, parent, isPeer);
     const pieces: Piece[] = [];
     collect([...left, ...right], parent, {}, pieces, PIECES_A_SIDE);
     if (pieces.some((piece) => !piece.control) && !sharesLine) [ahead.nodes, behind.nodes, keepBehind] = [left, right, true];
@@ -96,7 +119,7 @@ function ringAt(parent: Element, branch: Element, isPeer: (node: Node) => boolea
 function columnOf(el: Element): string {
   const cell = closest(el, CELL);
   const table = cell && closest(cell, 'table,[role=grid],[role=treegrid],[role=table]');
-  if (!cell || !table) return '';
+  if (!cell || !table) return gridColumnOf(el);
   const box = cell.getBoundingClientRect();
   const middle = (box.left + box.right) / 2;
   const headers = table instanceof HTMLTableElement ? (table.tHead ?? table.rows[0])?.querySelectorAll('th') : table.querySelectorAll('[role=columnheader]');
@@ -107,8 +130,18 @@ function columnOf(el: Element): string {
   return header ? shownText(header, 80) : '';
 }
 
+/** A bubble or strip that asks something and offers two or three answers, without being marked as a dialog. */
+function questionAround(el: Element): Element | undefined {
+  if (controlKind(el) !== 'button') return undefined;
+  const small = [...upFrom(el)].slice(1, 5).filter((box) => !box.matches(`${PAGE_LEVEL},${ITEM}`) && (box.textContent?.length ?? 0) < 300);
+  return small.find((box) => {
+    const answers = box.querySelectorAll('button,[role=button]').length;
+    return answers >= 2 && answers <= 3 && !box.querySelector(`input,select,textarea,h1,${ITEM}`) && piecesOf(box, 8).some((piece) => !piece.control && !piece.shape.startsWith('a.') && /[?？]/.test(piece.text));
+  });
+}
+
 function dialogOf(el: Element): Surroundings['dialog'] {
-  const dialog = closest(el, DIALOG);
+  const dialog = closest(el, DIALOG) ?? questionAround(el);
   if (!dialog) return undefined;
   const heading = dialog.querySelector(HEADING);
   const controls = [...dialog.querySelectorAll('button,a[href],[role=button],input,select,textarea,td,[role=option]')].filter(isVisible);

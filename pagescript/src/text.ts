@@ -29,6 +29,9 @@ export const tidy = (text: string | null | undefined, limit = 200): string =>
 /** An icon font draws this element's one word as a picture. */
 export const isLigature = (el: Element): boolean => el.matches('[class*=material-icons],[class*=material-symbols],mat-icon') && !el.matches('button,a');
 
+/** The items under an item of a tree are not part of its name. */
+const isBranch = (el: Element): boolean => el.matches('[role=treeitem] > :is([role=group],ul,ol)');
+
 export const shapeOf = (el: Element): string => `${el.localName}.${el.classList[0] ?? ''}`;
 
 function headerRow(cell: Element): HTMLTableRowElement | undefined {
@@ -92,7 +95,7 @@ export function shownText(el: Element, limit = 200): string {
     for (const node of childrenOf(parent)) {
       if (text.length > limit * 8) return;
       if (node instanceof Text) text += node.data;
-      if (!(node instanceof Element) || UNSEEN.has(node.localName) || isField(node) || isLigature(node) || !(evenHidden || isRendered(node))) continue;
+      if (!(node instanceof Element) || UNSEEN.has(node.localName) || isField(node) || isLigature(node) || isBranch(node) || !(evenHidden || isRendered(node))) continue;
       const gap = node.localName !== 'br' && /^(inline|contents)$/.test(getComputedStyle(node).display) ? '' : ' ';
       text += gap;
       visit(node);
