@@ -46,8 +46,8 @@ func (s *Runs) Continue(id int64, doneByHand bool) (runner.Run, error) {
 	return s.runner.Continue(id, doneByHand)
 }
 
-func (s *Runs) Answer(id, questionID int64, yes bool) error {
-	return s.runner.Answer(id, questionID, yes)
+func (s *Runs) Answer(id, questionID int64, answer runner.Answer) error {
+	return s.runner.Answer(id, questionID, answer)
 }
 
 func (s *Runs) List(before int64, limit int) ([]runner.Run, error) {

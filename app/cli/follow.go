@@ -97,5 +97,9 @@ func (f *follower) approve(ctx context.Context, r *runner.Runner, run runner.Run
 		answer := f.s.ask(ctx, question+" [y/N]")
 		yes = answer == "y" || answer == "yes"
 	}
-	_ = r.Answer(run.ID, run.Question.ID, yes) // it fails when the run has ended meanwhile
+	var answer runner.Answer
+	if yes {
+		answer.Choice = "once"
+	}
+	_ = r.Answer(run.ID, run.Question.ID, answer) // it fails when the run has ended meanwhile
 }

@@ -127,7 +127,7 @@ func TestAPagesQuestionGoesToThePerson(t *testing.T) {
 	if _, err := visit(t, site, patient, guard.Options{}).tries("click", `{"index": <Erase>}`); !problem.Is(err, guard.CodeRefused) {
 		t.Errorf("with nobody to ask, got %v", err)
 	}
-	m := visit(t, site, patient, guard.Options{Approve: func(_ context.Context, q guard.Question) bool { return strings.Contains(q.Text, "Erase it?") }})
+	m := visit(t, site, patient, guard.Options{ApproveAll: true})
 	m.does("click", `{"index": <Erase>}`)
 	if _, err := m.tries("click", `{"index": <Rename>}`); err == nil || !strings.Contains(err.Error(), "New name") {
 		t.Errorf("a prompt with no answer gave %v", err)

@@ -121,7 +121,7 @@ func (t *turn) answerFreely(d cdp.Dialog) (accept bool, text string) {
 	}
 	t.setAsking(true)
 	defer t.setAsking(false)
-	if t.env.Guard().Approve(t.question, guard.Question{Text: "The page asks " + said + " Answer OK?", Site: dom.Host(d.URL)}) {
+	if t.env.Guard().Approve(t.question, guard.Question{Kind: guard.Confirm, Text: "The page asks " + said + " Answer OK?", Site: dom.Host(d.URL)}) {
 		t.note("The page asked %s and was answered OK.", said)
 		return true, ""
 	}

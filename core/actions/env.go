@@ -31,6 +31,8 @@ type Options struct {
 	DownloadDir string
 	// StepTimeout is how long a step waits for its target, and then again for its effects.
 	StepTimeout time.Duration
+	// FirstTab gives the run its tab. When nil, a blank one is opened.
+	FirstTab func(*cdp.Group, context.Context) (*cdp.Tab, error)
 }
 
 // Env is one run's tabs, and the steps done in them. Only Picture, Address and Downloads may be called
@@ -79,7 +81,10 @@ func Open(ctx context.Context, browser *cdp.Browser, options Options) (*Env, err
 	if err != nil {
 		return nil, explain(opening, err)
 	}
-	tab, err := group.NewTab(opening)
+	if options.FirstTab == nil {
+		options.FirstTab = (*cdp.Group).NewTab
+	}
+	tab, err := options.FirstTab(group, opening)
 	if err != nil {
 		group.Close(false)
 		return nil, explain(opening, err)

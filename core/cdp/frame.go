@@ -76,6 +76,10 @@ func (t *Tab) handle(s session, msg *cdproto.Message) bool {
 	if strings.HasPrefix(method, "Network.") {
 		return t.handleNetwork(msg)
 	}
+	if strings.HasPrefix(method, "Fetch.") {
+		t.group.gate.handle(t, s, msg)
+		return true
+	}
 	switch method {
 	case runtime.ExecutionContextCreated.Method:
 		on(msg, func(e *runtime.EventExecutionContextCreated) { t.worldCreated(s, e.Context) })

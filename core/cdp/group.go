@@ -22,6 +22,7 @@ type Group struct {
 	changed  chan struct{}
 	onDialog func(Dialog)
 	onSignal func(Signal)
+	gate     gate
 
 	adoptAll    bool
 	creating    bool
@@ -128,6 +129,9 @@ func (g *Group) Listen(ctx context.Context, script string, handle func(Signal)) 
 	})
 	return waitAll(ctx, replies)
 }
+
+// Deafen undoes Listen, except that its script stays in the pages.
+func (g *Group) Deafen() { g.locked(func() { g.onSignal, g.adoptAll = nil, false }) }
 
 // Changed returns a channel that is closed at the next event. Take it before looking at what it guards.
 func (g *Group) Changed() (changed <-chan struct{}) {

@@ -29,6 +29,8 @@ type Tab struct {
 	Number int
 	// Opener is the tab whose page opened this one, if any.
 	Opener *Tab
+	// Borrowed says that the person handed the tab over. It is never closed.
+	Borrowed bool
 
 	group    *Group
 	target   target.ID
@@ -75,6 +77,7 @@ func (t *Tab) prepare(s session) []*reply {
 		send(s, runtime.AddBinding, runtime.AddBindingParams{Name: bindingName, ExecutionContextName: worldName}).reply,
 		send(s, target.SetAutoAttach, autoAttach("iframe")).reply,
 	}
+	replies = append(replies, t.group.gate.enable(s)...)
 	for _, script := range t.group.scripts {
 		replies = append(replies, addScript(s, script))
 	}
@@ -177,6 +180,9 @@ func (t *Tab) Title(ctx context.Context) (string, error) {
 func (t *Tab) Show(ctx context.Context) error {
 	return send(t.session, page.BringToFront, proto.Empty{}).wait(ctx)
 }
+
+// Raise puts the tab before the person, because they are wanted there.
+func (t *Tab) Raise(ctx context.Context) error { return t.Show(ctx) }
 
 // Close closes the tab.
 func (t *Tab) Close(ctx context.Context) error {

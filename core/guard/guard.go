@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,40 +19,39 @@ import (
 // CodeRefused marks an action that the guard did not allow.
 const CodeRefused = "refused"
 
-// Question is something that a person must approve.
-type Question struct {
-	// Text is a whole question in plain words. It may quote the page.
-	Text string `json:"text"`
-	// Site is the host of the page that it concerns.
-	Site string `json:"site"`
-}
-
 // Options are what the owner of a run allows.
 type Options struct {
+	// Allow, unless it is empty, holds the only sites that may get a request. Block outranks it.
+	Allow, Block []Site
+	// SignedIn says that the browser has sign-ins, so a model needs leave for each site that its task does not name.
+	SignedIn bool
+	// Grants are the person's standing approvals, and ApproveAll grants everything.
+	Grants     []Grant
+	ApproveAll bool
 	// Files are the files and folders that the person picked.
 	Files []string
-	// Approve asks the person and blocks until they answer or ctx ends. When nil, every answer is no.
-	Approve func(ctx context.Context, q Question) bool
+	// Ask asks the person and blocks until they answer or ctx ends. When nil, every answer is no.
+	Ask func(ctx context.Context, q Question) Answer
 }
 
 // Guard enforces one run's limits. It is safe for concurrent use.
 type Guard struct {
 	options Options
+	// asking is full while a question is open.
+	asking chan struct{}
 
 	mu      sync.Mutex
+	grants  []Grant
 	secrets map[string]Secret
 	masker  *strings.Replacer
 }
 
 // New returns a Guard that knows no secrets yet.
 func New(options Options) *Guard {
-	return &Guard{options: options, secrets: map[string]Secret{}, masker: strings.NewReplacer()}
-}
-
-// Approve puts a question to the person.
-func (g *Guard) Approve(ctx context.Context, q Question) bool {
-	q.Text = g.Mask(q.Text)
-	return g.options.Approve != nil && g.options.Approve(ctx, q)
+	return &Guard{
+		options: options, asking: make(chan struct{}, 1), grants: slices.Clone(options.Grants),
+		secrets: map[string]Secret{}, masker: strings.NewReplacer(),
+	}
 }
 
 // Address turns what a person or a model wrote into an address that may be opened.

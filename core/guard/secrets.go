@@ -20,6 +20,8 @@ type Secret struct {
 	Value string
 	// Site is an origin, or a site name that stands for that host over https.
 	Site string
+	// Kept says that it comes from the vault, and was not given for this run.
+	Kept bool
 }
 
 // AddSecret makes a secret usable on its site, and masks it from now on.

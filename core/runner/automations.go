@@ -20,6 +20,33 @@ const (
 	derivedNameLength = 80
 )
 
+// Automation is a saved automation.
+type Automation struct {
+	ID        int64  `json:"id"`
+	Name      string `json:"name"`
+	CreatedAt int64  `json:"created_at"`
+	UpdatedAt int64  `json:"updated_at"`
+	StepCount int    `json:"step_count"`
+	// LastRun is the latest run that made or replayed it.
+	LastRun *Run `json:"last_run,omitempty"`
+	// Variables and Steps, which are in plain words, are empty in lists.
+	Variables []Variable `json:"variables"`
+	Steps     []string   `json:"steps"`
+}
+
+// Variable is a value to ask for before a replay.
+type Variable struct {
+	Name string `json:"name"`
+	// Label is never empty.
+	Label   string `json:"label"`
+	Default string `json:"default"`
+	Secret  bool   `json:"secret"`
+	Site    string `json:"site"`
+	File    bool   `json:"file"`
+	// Supplied says that the environment holds this secret, so it may be left blank.
+	Supplied bool `json:"supplied"`
+}
+
 // Draft returns what a run would be saved as.
 func (r *Runner) Draft(runID int64) (*script.Automation, error) {
 	_, draft, err := r.draft(runID)

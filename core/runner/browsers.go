@@ -14,6 +14,21 @@ import (
 	"errand/core/problem"
 )
 
+// The browsers that a run can use, besides one at Config.CDPURL.
+const (
+	BrowserOwn   = "own"   // Errand's lasting profile, in the data folder
+	BrowserGuest = "guest" // a temporary profile, removed after the run
+)
+
+// BrowserUse says which browser one run uses. Its zero value leaves that to Config and Settings.
+type BrowserUse struct {
+	Browser string `json:"browser,omitempty"`
+	// Profile names one of the own browser's profiles.
+	Profile string `json:"profile,omitempty"`
+	// Tab hands over one of the tabs of the person's Chrome, to work on as it is.
+	Tab string `json:"tab,omitempty"`
+}
+
 // browserChoice says which browser a run uses: the one at address, or else a launched one.
 type browserChoice struct {
 	address string
@@ -23,8 +38,8 @@ type browserChoice struct {
 	headless bool
 }
 
-// chooseBrowser follows Config first, then preferred, then Settings.
-func (r *Runner) chooseBrowser(preferred string) (browserChoice, error) {
+// chooseBrowser follows Config first, then use, then Settings.
+func (r *Runner) chooseBrowser(use BrowserUse) (browserChoice, error) {
 	if r.config.CDPURL != "" {
 		return browserChoice{address: r.config.CDPURL}, nil
 	}
@@ -33,7 +48,7 @@ func (r *Runner) chooseBrowser(preferred string) (browserChoice, error) {
 		return browserChoice{}, err
 	}
 	choice := browserChoice{path: cmp.Or(os.Getenv("ERRAND_CHROME"), settings.BrowserPath), headless: r.config.Headless}
-	name := cmp.Or(r.config.Browser, preferred, settings.Browser)
+	name := cmp.Or(r.config.Browser, use.Browser, settings.Browser)
 	if name == BrowserOwn {
 		choice.profile = filepath.Join(r.config.DataDir, "profiles", "default")
 	}

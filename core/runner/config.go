@@ -9,14 +9,34 @@ import (
 	"runtime"
 	"slices"
 
+	"errand/core/guard"
 	"errand/core/problem"
 )
 
+// Config holds for every run of a Runner.
+type Config struct {
+	// DataDir is empty for ERRAND_DATA_DIR, or else the system's usual place.
+	DataDir string
+	// Browser is empty for the one in Settings.
+	Browser string
+	// Profile is the name of one of the own browser's profiles, or a folder.
+	Profile  string
+	CDPURL   string
+	Headless bool
+	// AllowSites takes the place of the allow list in Settings, and BlockSites adds to the block list.
+	AllowSites, BlockSites []string
+	// AllowFiles are files and folders that any run may upload.
+	AllowFiles []string
+	// ApproveAll answers yes to every approval. Otherwise Run.Question is set until Answer is called.
+	ApproveAll bool
+	// AskAboutCloud asks once for each provider before a signed-in page is sent to it.
+	AskAboutCloud bool
+}
+
 // checked refuses what cannot be honoured, and makes DataDir absolute.
 func (c Config) checked() (Config, error) {
-	if len(c.AllowSites)+len(c.BlockSites) > 0 {
-		return c, badInput("This version of Errand cannot limit a run to certain sites, so it did nothing.",
-			"Leave out --allow-site and --block-site to run without that limit.")
+	if _, err := guard.ParseSites(slices.Concat(c.AllowSites, c.BlockSites)); err != nil {
+		return c, err
 	}
 	if err := checkBrowser(c.Browser); err != nil {
 		return c, err

@@ -31,8 +31,12 @@ func (p *Problem) masked(mask func(string) string) *Problem {
 func (r Run) masked(mask func(string) string) Run {
 	r.Title, r.Answer, r.Problem = mask(r.Title), mask(r.Answer), r.Problem.masked(mask)
 	if q := r.Question; q != nil {
-		r.Question = &Question{ID: q.ID, Text: mask(q.Text), Site: mask(q.Site)}
+		r.Question = new(*q)
+		r.Question.Text, r.Question.Site, r.Question.Address = mask(q.Text), mask(q.Site), mask(q.Address)
+		r.Question.Element, r.Question.Details = mask(q.Element), each(q.Details, mask)
 	}
+	r.Unlisted = each(r.Unlisted, mask)
+	r.Passwords = each(r.Passwords, func(p TypedPassword) TypedPassword { return TypedPassword{p.Name, mask(p.Label), p.Site} })
 	r.Downloads = each(r.Downloads, func(path string) string {
 		folder, name := filepath.Split(path)
 		return folder + mask(name)
@@ -71,7 +75,7 @@ func runOf(row storage.Run) Run {
 		ID: row.ID, Kind: row.Kind, Title: row.Title, Status: row.Status, AutomationID: row.AutomationID, Model: row.Model, Browser: row.Browser,
 		CreatedAt: row.CreatedAt, StartedAt: row.StartedAt, EndedAt: row.EndedAt, ElapsedMS: row.ElapsedMS,
 		Answer: row.Answer, Problem: (*Problem)(row.Problem), Downloads: row.Downloads, StepCount: row.StepCount,
-		Picture: row.Picture, Steps: []Step{},
+		Picture: row.Picture, Steps: []Step{}, Unlisted: []string{}, Passwords: []TypedPassword{},
 	}
 	run.CanSave = row.HasDraft && run.worthSaving()
 	return run

@@ -17,7 +17,7 @@ const demoPace = 600 * time.Millisecond
 // StartDemo queues a replay of the bundled automation on the practice shop. Unless Config names a browser it
 // uses a guest, which works while the own profile is open elsewhere.
 func (r *Runner) StartDemo() (Run, error) {
-	j, err := r.newJob(BrowserGuest, nil)
+	j, err := r.newJob(BrowserUse{Browser: BrowserGuest}, nil)
 	if err != nil {
 		return Run{}, err
 	}

@@ -24,7 +24,7 @@ func checked(name, detail string, err error) Check {
 
 // tryBrowser opens a tab and describes it. A launched browser is an unseen guest, which disturbs nothing.
 func (r *Runner) tryBrowser(ctx context.Context) (detail string, err error) {
-	choice, err := r.chooseBrowser("")
+	choice, err := r.chooseBrowser(BrowserUse{})
 	if err != nil {
 		return "", err
 	}
@@ -59,4 +59,20 @@ func (r *Runner) tryModel(ctx context.Context, spec string) Check {
 		return checked("model", "", err)
 	}
 	return checked("model", choice.Provider+":"+choice.Name, r.CheckModel(ctx, choice))
+}
+
+// The outcomes of a Check.
+const (
+	CheckOK      = "ok"
+	CheckSkipped = "skipped" // nothing is set up, and nothing needs to be
+	CheckFailed  = "failed"
+)
+
+// Check is one line of Doctor's report.
+type Check struct {
+	// Name is data, browser or model.
+	Name    string   `json:"name"`
+	Status  string   `json:"status"`
+	Detail  string   `json:"detail"`
+	Problem *Problem `json:"problem,omitempty"`
 }

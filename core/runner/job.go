@@ -40,6 +40,9 @@ type job struct {
 	asker    asker
 	recorder atomic.Pointer[record.Recorder]
 
+	// passwords holds the values of Run.Passwords.
+	passwords atomic.Pointer[[]guard.Secret]
+
 	// These belong to the worker, except that Continue sets from while the worker waits.
 	stage     *stage
 	camera    *camera
@@ -56,18 +59,19 @@ type job struct {
 }
 
 // newJob returns a job that may upload these files, besides those that Config allows.
-func (r *Runner) newJob(preferredBrowser string, files []string) (*job, error) {
-	browser, err := r.chooseBrowser(preferredBrowser)
+func (r *Runner) newJob(use BrowserUse, files []string) (*job, error) {
+	browser, err := r.chooseBrowser(use)
 	if err != nil {
 		return nil, err
 	}
 	j := &job{browser: browser, stoppedAt: -1, holdEnded: make(chan bool, 1), released: make(chan struct{})}
-	j.guard = guard.New(guard.Options{
-		Files: slices.Concat(r.config.AllowFiles, files),
-		Approve: func(ctx context.Context, q guard.Question) bool {
-			return r.config.ApproveAll || j.asker.ask(ctx, j.journal, q)
-		},
-	})
+	limits, err := r.limits()
+	if err != nil {
+		return nil, err
+	}
+	limits.Files, limits.SignedIn = slices.Concat(limits.Files, files), !browser.guest()
+	limits.Ask = func(ctx context.Context, q guard.Question) guard.Answer { return j.asker.ask(ctx, j.journal, q) }
+	j.guard = guard.New(limits)
 	return j, nil
 }
 

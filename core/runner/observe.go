@@ -23,7 +23,7 @@ func (r *Runner) Observe(ctx context.Context, address string, repeat int) (Obser
 	if err != nil {
 		return Observation{}, err
 	}
-	choice, err := r.chooseBrowser("")
+	choice, err := r.chooseBrowser(BrowserUse{})
 	if err != nil {
 		return Observation{}, err
 	}

@@ -25,7 +25,7 @@ func (r *Runner) StartRecording(request RecordRequest) (run Run, err error) {
 			return Run{}, err
 		}
 	}
-	j, err := r.newJob("", nil)
+	j, err := r.newJob(request.Use, nil)
 	if err != nil {
 		return Run{}, err
 	}

@@ -29,7 +29,7 @@ func (r *Runner) StartReplay(request ReplayRequest) (Run, error) {
 			files = append(files, path)
 		}
 	}
-	j, err := r.newJob("", files)
+	j, err := r.newJob(request.Use, files)
 	if err != nil {
 		return Run{}, err
 	}

@@ -119,12 +119,12 @@ func TestTheDemoWorksWhileTheOwnProfileIsInUse(t *testing.T) {
 
 func TestEachQuestionNeedsItsOwnAnswer(t *testing.T) {
 	r := open(t, Config{})
-	j, err := r.newJob("", nil)
+	j, err := r.newJob(BrowserUse{}, nil)
 	check(t, err)
 	var answers [3]bool
 	j.work = func(ctx context.Context) error {
 		for i, text := range []string{"Pay?", "Send?", "Delete?"} {
-			answers[i] = j.guard.Approve(ctx, guard.Question{Text: text})
+			answers[i] = j.guard.Approve(ctx, guard.Question{Kind: guard.Pay, Text: text})
 		}
 		return ctx.Err()
 	}
@@ -135,12 +135,12 @@ func TestEachQuestionNeedsItsOwnAnswer(t *testing.T) {
 	}
 
 	pay := asked("Pay?")
-	check(t, r.Answer(run.ID, pay, true))
+	check(t, r.Answer(run.ID, pay, Answer{Choice: "once"}))
 	send := asked("Send?")
-	if err := r.Answer(run.ID, pay, true); !problem.Is(err, CodeTooLate) {
+	if err := r.Answer(run.ID, pay, Answer{Choice: "once"}); !problem.Is(err, CodeTooLate) {
 		t.Errorf("a doubled yes gave %v", err)
 	}
-	check(t, r.Answer(run.ID, send, false))
+	check(t, r.Answer(run.ID, send, Answer{}))
 	asked("Delete?")
 	if run := finish(t, r, StatusCancelled)(run, r.Stop(run.ID)); run.Question != nil || answers != [3]bool{true, false, false} {
 		t.Errorf("the answers were %v, and the question is %+v", answers, run.Question)

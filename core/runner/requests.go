@@ -6,31 +6,10 @@ import (
 	"errand/core/script"
 )
 
-// The browsers that a run can use, besides one at Config.CDPURL.
-const (
-	BrowserOwn   = "own"   // Errand's lasting profile, in the data folder
-	BrowserGuest = "guest" // a temporary profile, removed after the run
-)
-
-// Config holds for every run of a Runner. Its zero value suits the window.
-type Config struct {
-	// DataDir is empty for ERRAND_DATA_DIR, or else the system's usual place.
-	DataDir string
-	// Browser is empty for the one in Settings.
-	Browser  string
-	CDPURL   string
-	Headless bool
-	// AllowSites and BlockSites are refused, since they cannot be enforced yet.
-	AllowSites, BlockSites []string
-	// AllowFiles are files and folders that any run may upload.
-	AllowFiles []string
-	// ApproveAll answers yes to every question. Otherwise Run.Question is set until Answer is called.
-	ApproveAll bool
-}
-
 // TaskRequest asks a model to do something. The fields without a JSON name are for the command line.
 type TaskRequest struct {
-	Task string `json:"task"`
+	Use  BrowserUse `json:"use"`
+	Task string     `json:"task"`
 	// Model is PROVIDER:NAME, or empty for the one in Settings.
 	Model string `json:"model,omitempty"`
 	// Options are NAME=VALUE.
@@ -44,7 +23,8 @@ type TaskRequest struct {
 
 // ReplayRequest asks for a replay of a saved automation, or of Script when that is set.
 type ReplayRequest struct {
-	AutomationID int64 `json:"automation_id"`
+	Use          BrowserUse `json:"use"`
+	AutomationID int64      `json:"automation_id"`
 	// Values are by variable name. One that is left out takes its default; a secret that is left out or
 	// blank comes from ERRAND_SECRET_<NAME>.
 	Values map[string]string `json:"values"`
@@ -57,6 +37,7 @@ type ReplayRequest struct {
 
 // RecordRequest asks to record what the person does.
 type RecordRequest struct {
+	Use BrowserUse `json:"use"`
 	// URL is empty to start on a blank tab.
 	URL string `json:"url"`
 	// Name is empty to be named after the site.

@@ -12,6 +12,40 @@ import (
 	"errand/core/problem"
 )
 
+// Settings are the person's lasting choices.
+type Settings struct {
+	Model ModelChoice `json:"model"`
+	// Browser is own or guest.
+	Browser string `json:"browser"`
+	// Profile names the own browser's profile, and is empty for the first.
+	Profile string `json:"profile"`
+	// BrowserPath is empty to find Chrome, Chromium, Edge or Brave.
+	BrowserPath string `json:"browser_path"`
+
+	// KeyKept says where the key for Model's address is: "", keychain or memory. SaveSettings ignores it.
+	KeyKept string `json:"key_kept"`
+	// DataDir is the data folder. SaveSettings ignores it.
+	DataDir string `json:"data_dir"`
+}
+
+// Where an API key is kept.
+const (
+	KeyInKeychain = "keychain"
+	KeyInMemory   = "memory" // there is no keychain, so it lasts until Errand quits
+)
+
+// ModelChoice names a model and where it is served.
+type ModelChoice struct {
+	// Provider is ollama or openai.
+	Provider string `json:"provider"`
+	Name     string `json:"name"`
+	// BaseURL is empty for the provider's usual address.
+	BaseURL string `json:"base_url"`
+	// APIKey goes in only: it is never stored in the database or handed back. Empty means the key
+	// already kept for this address.
+	APIKey string `json:"api_key,omitempty"`
+}
+
 // The names of the settings in the database.
 const (
 	settingProvider    = "model.provider"

@@ -24,7 +24,7 @@ func (r *Runner) StartTask(request TaskRequest) (Run, error) {
 	if utf8.RuneCountInString(task) > maxTaskLength {
 		return Run{}, badInput(fmt.Sprintf("The task is longer than the limit of %d characters.", maxTaskLength), "Shorten it.")
 	}
-	j, err := r.newJob("", nil)
+	j, err := r.newJob(request.Use, nil)
 	if err != nil {
 		return Run{}, err
 	}

@@ -24,6 +24,9 @@ const (
 	StepFailed  = "failed" // a model's action that did not work; the task went on
 )
 
+// ActionPerson is the Action of what the person did while they had taken a run over.
+const ActionPerson = "person"
+
 // Run is one task, replay, demo or recording. Times are Unix milliseconds, and 0 when not reached.
 type Run struct {
 	ID   int64  `json:"id"`
@@ -56,9 +59,18 @@ type Run struct {
 	CanContinue bool `json:"can_continue"`
 	// Question waits for Answer.
 	Question *Question `json:"question,omitempty"`
-	// Listening says that a recording has begun; Paused, that it is ignoring the person for now.
+	// Listening says that a recording has begun.
 	Listening bool `json:"listening"`
-	Paused    bool `json:"paused"`
+	// Paused says that a recording is ignoring the person, or that a task or replay is waiting for Resume.
+	// Pausing says that it will, once its step has ended.
+	Paused  bool `json:"paused"`
+	Pausing bool `json:"pausing"`
+	// TakenOver says that the person has the browser, and is being recorded into the run until Resume.
+	TakenOver bool `json:"taken_over"`
+	// Unlisted names the sites that the allow list kept it from, for an offer to allow them. It is not stored.
+	Unlisted []string `json:"unlisted"`
+	// Passwords may be put in the vault, until the next run has ended.
+	Passwords []TypedPassword `json:"passwords"`
 	// Warning is set when the run could not be written to History.
 	Warning *Problem `json:"warning,omitempty"`
 
@@ -96,11 +108,37 @@ type Problem struct {
 	Details string `json:"details,omitempty"`
 }
 
-// Question is an approval that a run is waiting for.
+// Question is something that a run is waiting to hear from the person.
 type Question struct {
-	ID   int64  `json:"id"`
+	ID int64 `json:"id"`
+	// Kind is a guard.Kind. An approval is visit, pay, send, delete, change, expose, confirm or cloud. text wants
+	// words, code wants a password or code that is never shown, and help wants the person to take over.
+	Kind string `json:"kind"`
 	Text string `json:"text"`
-	Site string `json:"site"`
+	// Lasts says that the answer may be "run" or "always", which then cover this kind on Site.
+	Lasts bool   `json:"lasts"`
+	Site  string `json:"site"`
+	// Address is the page, or what is about to be opened.
+	Address string `json:"address"`
+	// Element names what is about to be used, and Details say with what: a form's values, or a request.
+	Element string   `json:"element"`
+	Details []string `json:"details"`
+	// HasPicture says that QuestionPicture has the page, with the element outlined.
+	HasPicture bool `json:"has_picture"`
+}
+
+// Answer answers a Question.
+type Answer struct {
+	// Choice is empty for no, else once, run or always. once also sends Text, and takes over for a help question.
+	Choice string `json:"choice"`
+	Text   string `json:"text"`
+}
+
+// TypedPassword is a password that the person typed during a run, and that the vault does not hold.
+type TypedPassword struct {
+	Name  string `json:"name"`
+	Label string `json:"label"`
+	Site  string `json:"site"`
 }
 
 // The types of Event.
@@ -108,7 +146,8 @@ const (
 	EventRun         = "run"         // Run is new or has changed
 	EventRuns        = "runs"        // a run was deleted or saved
 	EventAutomations = "automations" // one was saved, renamed or deleted
-	EventSettings    = "settings"
+	EventSettings    = "settings"    // settings, site lists, approvals or secrets
+	EventBrowsers    = "browsers"    // the profiles, or the connection to the person's Chrome
 )
 
 // Event says that something has changed. The change can already be read back.
@@ -117,81 +156,6 @@ type Event struct {
 	Run  *Run   `json:"run,omitempty"`
 	// Steps are the run's new and changed steps. Those from Run.StepCount on are gone.
 	Steps []Step `json:"steps,omitempty"`
-}
-
-// Automation is a saved automation.
-type Automation struct {
-	ID        int64  `json:"id"`
-	Name      string `json:"name"`
-	CreatedAt int64  `json:"created_at"`
-	UpdatedAt int64  `json:"updated_at"`
-	StepCount int    `json:"step_count"`
-	// LastRun is the latest run that made or replayed it.
-	LastRun *Run `json:"last_run,omitempty"`
-	// Variables and Steps, which are in plain words, are empty in lists.
-	Variables []Variable `json:"variables"`
-	Steps     []string   `json:"steps"`
-}
-
-// Variable is a value to ask for before a replay.
-type Variable struct {
-	Name string `json:"name"`
-	// Label is never empty.
-	Label   string `json:"label"`
-	Default string `json:"default"`
-	Secret  bool   `json:"secret"`
-	Site    string `json:"site"`
-	File    bool   `json:"file"`
-	// Supplied says that the environment holds this secret, so it may be left blank.
-	Supplied bool `json:"supplied"`
-}
-
-// Settings are the person's lasting choices.
-type Settings struct {
-	Model ModelChoice `json:"model"`
-	// Browser is own or guest.
-	Browser string `json:"browser"`
-	// BrowserPath is empty to find Chrome, Chromium, Edge or Brave.
-	BrowserPath string `json:"browser_path"`
-
-	// KeyKept says where the key for Model's address is: "", keychain or memory. SaveSettings ignores it.
-	KeyKept string `json:"key_kept"`
-	// DataDir is the data folder. SaveSettings ignores it.
-	DataDir string `json:"data_dir"`
-}
-
-// Where an API key is kept.
-const (
-	KeyInKeychain = "keychain"
-	KeyInMemory   = "memory" // there is no keychain, so it lasts until Errand quits
-)
-
-// ModelChoice names a model and where it is served.
-type ModelChoice struct {
-	// Provider is ollama or openai.
-	Provider string `json:"provider"`
-	Name     string `json:"name"`
-	// BaseURL is empty for the provider's usual address.
-	BaseURL string `json:"base_url"`
-	// APIKey goes in only: it is never stored in the database or handed back. Empty means the key
-	// already kept for this address.
-	APIKey string `json:"api_key,omitempty"`
-}
-
-// The outcomes of a Check.
-const (
-	CheckOK      = "ok"
-	CheckSkipped = "skipped" // nothing is set up, and nothing needs to be
-	CheckFailed  = "failed"
-)
-
-// Check is one line of Doctor's report.
-type Check struct {
-	// Name is data, browser or model.
-	Name    string   `json:"name"`
-	Status  string   `json:"status"`
-	Detail  string   `json:"detail"`
-	Problem *Problem `json:"problem,omitempty"`
 }
 
 // Observation is what a model is shown of a page.
