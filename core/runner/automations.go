@@ -43,7 +43,7 @@ type Variable struct {
 	Secret  bool   `json:"secret"`
 	Site    string `json:"site"`
 	File    bool   `json:"file"`
-	// Supplied says that the environment holds this secret, so it may be left blank.
+	// Supplied says that the environment or the vault holds this secret, so it may be left blank.
 	Supplied bool `json:"supplied"`
 }
 
@@ -141,7 +141,7 @@ func (r *Runner) Automation(id int64) (Automation, error) {
 	view.Steps = labelsOf(automation)
 	view.Variables = each(automation.Variables, func(v script.Variable) Variable {
 		return Variable{Name: v.Name, Label: cmp.Or(v.Label, strings.ReplaceAll(v.Name, "_", " ")), Default: v.Default,
-			Secret: v.Secret, Site: v.Site, File: v.File, Supplied: v.Secret && secretFromEnvironment(v.Name) != ""}
+			Secret: v.Secret, Site: v.Site, File: v.File, Supplied: v.Secret && secretFromEnvironment(v.Name) != "" || r.kept(v)}
 	})
 	return view, err
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"errand/core/problem"
+	"errand/internal/private"
 	"errand/storage"
 )
 
@@ -36,10 +37,11 @@ func (r *Runner) present(row storage.Run) Run {
 	run := runOf(row)
 	if j := r.job(run.ID); j != nil {
 		live := j.journal.shown()
-		run.Warning = live.Warning
+		run.Warning, run.Unlisted, run.Passwords = live.Warning, live.Unlisted, live.Passwords
 		// The database is written first, so for a moment it can be ahead.
 		if live.Status == run.Status {
-			run.CanContinue, run.Question, run.Listening, run.Paused = live.CanContinue, live.Question, live.Listening, live.Paused
+			run.CanContinue, run.Question, run.Listening = live.CanContinue, live.Question, live.Listening
+			run.Paused, run.Pausing, run.TakenOver = live.Paused, live.Pausing, live.TakenOver
 		}
 	}
 	return run
@@ -56,7 +58,7 @@ func (r *Runner) PictureFile(run Run) (string, error) {
 	}
 	path := r.picturePath(run.ID)
 	if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
-		err = os.WriteFile(path, jpeg, 0o600)
+		err = private.Write(path, jpeg)
 	}
 	if err != nil {
 		return "", problem.New(storage.CodeStorage, "Errand could not write the picture "+path+".", "Check that the disk has room.").Because(err)

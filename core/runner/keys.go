@@ -2,102 +2,106 @@ package runner
 
 import (
 	"context"
-	"errors"
+	"slices"
 	"sync"
-	"time"
 
-	"github.com/zalando/go-keyring"
-
-	"errand/core/llm"
-	"errand/core/problem"
+	"errand/core/vault"
 	"errand/storage"
 )
 
-const (
-	keychainService = "Errand"
-	// keychainLimit leaves time to answer the system's prompt to unlock.
-	keychainLimit = 30 * time.Second
-	// settingKeychain begins the settings that say which accounts have a key in the keychain. Asking the
-	// keychain itself could raise that prompt for nothing.
-	settingKeychain = "keychain."
-)
-
-// keys keeps API keys by account: in the system's keychain, or in memory when there is none.
 type keys struct {
-	store    *storage.Store
-	inMemory sync.Map
+	store *storage.Store
+	once  sync.Once
+	vault *vault.Vault
 }
 
-func (k *keys) place(account string, settings map[string]string) string {
-	if _, found := k.inMemory.Load(account); found {
-		return KeyInMemory
+func (r *Runner) vault() *vault.Vault {
+	r.keys.once.Do(func() { r.keys.vault = vault.New(r.config.DataDir) })
+	return r.keys.vault
+}
+
+// VaultState says whether the vault can be used.
+type VaultState struct {
+	// Status is not_set_up, open, locked or unreadable. A vault whose key is in the keychain counts as open
+	// until the keychain has refused.
+	Status string `json:"status"`
+	// Source is keychain, passphrase or environment, and empty when it is not set up or is unreadable.
+	Source string `json:"source"`
+	// Problem says why it is locked or unreadable. Its code is one of package vault's.
+	Problem *Problem `json:"problem,omitempty"`
+}
+
+// Vault raises no keychain prompt.
+func (r *Runner) Vault() VaultState {
+	state := r.vault().State()
+	return VaultState{Status: state.Status, Source: state.Source, Problem: ProblemOf(state.Why)}
+}
+
+// UnlockVault opens the vault until Errand quits. When its key is in the keychain, that is asked again instead.
+func (r *Runner) UnlockVault(ctx context.Context, passphrase string) error {
+	return r.vaultUsed(r.vault().Unlock(ctx, passphrase))
+}
+
+// SetVaultPassphrase sets the vault up with a passphrase, or gives an open one a new passphrase.
+func (r *Runner) SetVaultPassphrase(ctx context.Context, passphrase string) error {
+	return r.vaultUsed(r.vault().SetPassphrase(ctx, passphrase))
+}
+
+// UseKeychain moves an open vault from its passphrase to the keychain.
+func (r *Runner) UseKeychain(ctx context.Context) error {
+	return r.vaultUsed(r.vault().UseKeychain(ctx))
+}
+
+// ResetVault starts afresh, and returns where the old vault's file now is, or "" when there was none.
+func (r *Runner) ResetVault(ctx context.Context) (setAside string, err error) {
+	setAside, err = r.vault().StartAfresh(ctx)
+	return setAside, r.vaultUsed(err)
+}
+
+// vaultUsed tells of a failure too, since a keychain's refusal changes the vault's state.
+func (r *Runner) vaultUsed(err error) error {
+	r.tell(Event{Type: EventSettings})
+	return err
+}
+
+func (c ModelChoice) owns(e vault.Entry) bool {
+	key := c.keyEntry()
+	return e.Kind == key.Kind && e.Name == key.Name && e.Site == key.Site
+}
+
+// keyKept is false for a vault that cannot be read, which Vault reports.
+func (r *Runner) keyKept(choice ModelChoice) bool {
+	entries, _ := r.vault().List()
+	return slices.ContainsFunc(entries, choice.owns)
+}
+
+// keptKey returns "" when no key is kept for the choice's address. A vault that cannot be read must not stop
+// a model that never had one, so the database notes which have.
+func (r *Runner) keptKey(ctx context.Context, choice ModelChoice) (string, error) {
+	entries, err := r.vault().Read(ctx, choice.owns)
+	if len(entries) > 0 {
+		return entries[0].Value, err
 	}
-	if settings[settingKeychain+account] != "" {
-		return KeyInKeychain
-	}
-	return ""
-}
-
-func (k *keys) inKeychain(account string) (bool, error) {
-	settings, err := k.store.Settings()
-	return settings[settingKeychain+account] != "", err
-}
-
-func (k *keys) set(account, key string) error {
-	_, err := askKeychain(context.Background(), func() (string, error) { return "", keyring.Set(keychainService, account, key) })
 	if err != nil {
-		// An older key in the keychain must not come back after a restart.
-		k.inMemory.Store(account, key)
-		return k.store.SetSettings(map[string]string{settingKeychain + account: ""})
+		if stored, unread := r.store.Settings(); unread == nil && stored[choice.keySetting()] == "" {
+			return "", nil
+		}
 	}
-	k.inMemory.Delete(account)
-	return k.store.SetSettings(map[string]string{settingKeychain + account: "yes"})
+	return "", err
 }
 
-// get returns "" when no key is kept.
-func (k *keys) get(ctx context.Context, account string) (string, error) {
-	if key, found := k.inMemory.Load(account); found {
-		return key.(string), nil
+func (r *Runner) keepKey(choice ModelChoice) error {
+	if err := r.vault().Keep(context.Background(), choice.keyEntry(), true); err != nil {
+		return r.vaultUsed(err)
 	}
-	if kept, err := k.inKeychain(account); !kept {
-		return "", err
-	}
-	key, err := askKeychain(ctx, func() (string, error) { return keyring.Get(keychainService, account) })
-	if err != nil {
-		return "", problem.New(llm.CodeKey, "Errand could not get the API key from this computer's keychain.",
-			"Unlock the keychain, or enter the key again in Settings.").Because(err)
-	}
-	return key, nil
+	return r.store.SetSettings(map[string]string{choice.keySetting(): "yes"})
 }
 
-func (k *keys) forget(account string) error {
-	k.inMemory.Delete(account)
-	if kept, err := k.inKeychain(account); !kept {
+func (r *Runner) forgetKey(choice ModelChoice) error {
+	if _, err := r.vault().Forget(context.Background(), choice.keyEntry()); err != nil {
 		return err
 	}
-	_, err := askKeychain(context.Background(), func() (string, error) { return "", keyring.Delete(keychainService, account) })
-	if err != nil && !errors.Is(err, keyring.ErrNotFound) {
-		return problem.New(llm.CodeKey, "Errand could not remove the API key from this computer's keychain.",
-			"Unlock the keychain, then try again.").Because(err)
-	}
-	return k.store.SetSettings(map[string]string{settingKeychain + account: ""})
+	return r.store.SetSettings(map[string]string{choice.keySetting(): ""})
 }
 
-// askKeychain gives up on a call that takes too long. The library cannot cancel one, so it is left to end.
-func askKeychain(ctx context.Context, call func() (string, error)) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, keychainLimit)
-	defer cancel()
-	var value string
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = call()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return value, err
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
-}
+func (c ModelChoice) keySetting() string { return "model.key " + c.Provider + " " + c.keyEntry().Site }

@@ -10,6 +10,7 @@ import (
 	"errand/core/cdp"
 	"errand/core/llm"
 	"errand/core/problem"
+	"errand/core/vault"
 )
 
 // Settings are the person's lasting choices.
@@ -22,17 +23,14 @@ type Settings struct {
 	// BrowserPath is empty to find Chrome, Chromium, Edge or Brave.
 	BrowserPath string `json:"browser_path"`
 
-	// KeyKept says where the key for Model's address is: "", keychain or memory. SaveSettings ignores it.
+	// KeyKept says where the key for Model's address is: "" or vault. SaveSettings ignores it.
 	KeyKept string `json:"key_kept"`
 	// DataDir is the data folder. SaveSettings ignores it.
 	DataDir string `json:"data_dir"`
 }
 
-// Where an API key is kept.
-const (
-	KeyInKeychain = "keychain"
-	KeyInMemory   = "memory" // there is no keychain, so it lasts until Errand quits
-)
+// KeyInVault is Settings.KeyKept when there is a key.
+const KeyInVault = "vault"
 
 // ModelChoice names a model and where it is served.
 type ModelChoice struct {
@@ -52,6 +50,7 @@ const (
 	settingModel       = "model.name"
 	settingModelURL    = "model.address"
 	settingBrowser     = "browser"
+	settingProfile     = "browser.profile"
 	settingBrowserPath = "browser.path"
 )
 
@@ -62,16 +61,21 @@ var addressVariables = map[string]string{llm.Ollama: "OLLAMA_HOST", llm.OpenAI: 
 func (r *Runner) Settings() (Settings, error) {
 	stored, err := r.store.Settings()
 	model := ModelChoice{Provider: cmp.Or(stored[settingProvider], llm.Ollama), Name: stored[settingModel], BaseURL: stored[settingModelURL]}
-	return Settings{
+	settings := Settings{
 		Model:       model,
 		Browser:     cmp.Or(stored[settingBrowser], BrowserOwn),
 		BrowserPath: stored[settingBrowserPath],
-		KeyKept:     r.keys.place(model.account(), stored),
+		Profile:     stored[settingProfile],
 		DataDir:     r.config.DataDir,
-	}, err
+	}
+	if r.keyKept(model) {
+		settings.KeyKept = KeyInVault
+	}
+	return settings, err
 }
 
-// SaveSettings stores the settings, and keeps Model.APIKey, when given, for Model's address.
+// SaveSettings stores the settings, and keeps Model.APIKey, when given, in the vault for Model's address.
+// With a vault that cannot take it, nothing is stored.
 func (r *Runner) SaveSettings(settings Settings) (Settings, error) {
 	before, err := r.Settings()
 	if err != nil {
@@ -91,13 +95,13 @@ func (r *Runner) SaveSettings(settings Settings) (Settings, error) {
 		}
 	}
 	if model.APIKey != "" {
-		if err := r.keys.set(model.account(), model.APIKey); err != nil {
+		if err := r.keepKey(model); err != nil {
 			return Settings{}, err
 		}
 	}
 	return r.settingsChanged(r.store.SetSettings(map[string]string{
 		settingProvider: model.Provider, settingModel: model.Name, settingModelURL: model.BaseURL,
-		settingBrowser: settings.Browser, settingBrowserPath: path,
+		settingBrowser: settings.Browser, settingProfile: strings.TrimSpace(settings.Profile), settingBrowserPath: path,
 	}))
 }
 
@@ -107,7 +111,7 @@ func (r *Runner) ForgetKey() (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
-	return r.settingsChanged(r.keys.forget(settings.Model.account()))
+	return r.settingsChanged(r.forgetKey(settings.Model))
 }
 
 func (r *Runner) settingsChanged(err error) (Settings, error) {
@@ -161,7 +165,7 @@ func (r *Runner) chooseModel(spec string) (ModelChoice, error) {
 func (r *Runner) modelConfig(ctx context.Context, choice ModelChoice) (llm.Config, error) {
 	choice, err := choice.checked()
 	if err == nil && choice.APIKey == "" {
-		choice.APIKey, err = r.keys.get(ctx, choice.account())
+		choice.APIKey, err = r.keptKey(ctx, choice)
 	}
 	config := choice.config()
 	if config.APIKey != "" {
@@ -191,11 +195,11 @@ func (c ModelChoice) checked() (ModelChoice, error) {
 	return c, nil
 }
 
-// account names the place that a key belongs to. It leaves out any password in the environment's address.
-func (c ModelChoice) account() string {
-	address, err := url.Parse(c.config().Address())
-	if err != nil {
-		return c.Provider
+// keyEntry is the key's place in the vault. It leaves out any password in the environment's address.
+func (c ModelChoice) keyEntry() vault.Entry {
+	entry := vault.Entry{Kind: vault.APIKey, Name: c.Provider, Value: c.APIKey}
+	if address, err := url.Parse(c.config().Address()); err == nil {
+		entry.Site = address.Scheme + "://" + strings.ToLower(address.Host) + strings.TrimRight(address.Path, "/")
 	}
-	return c.Provider + " " + address.Scheme + "://" + strings.ToLower(address.Host) + strings.TrimRight(address.Path, "/")
+	return entry
 }

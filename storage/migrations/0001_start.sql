@@ -73,3 +73,18 @@ CREATE TABLE settings (
     name  TEXT PRIMARY KEY,
     value TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- The lasting allow and block lists.
+CREATE TABLE sites (
+    list TEXT NOT NULL, -- allow or block
+    site TEXT NOT NULL, -- a site name, an origin or a pattern
+    PRIMARY KEY (list, site)
+) STRICT, WITHOUT ROWID;
+
+-- What the person approved "always".
+CREATE TABLE grants (
+    site       TEXT    NOT NULL,
+    kind       TEXT    NOT NULL,
+    granted_at INTEGER NOT NULL,
+    PRIMARY KEY (site, kind)
+) STRICT, WITHOUT ROWID;
