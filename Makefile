@@ -10,7 +10,7 @@ else
 HAS_DISPLAY := $(DISPLAY)$(WAYLAND_DISPLAY)
 endif
 
-.PHONY: run build compile test test-ollama lint generate check-generated setup clean
+.PHONY: run build compile test test-window test-ollama lint generate check-generated setup clean
 
 run: build
 ifeq ($(HAS_DISPLAY),)
@@ -34,7 +34,12 @@ test:
 	@$(MAKE) --no-print-directory compile
 	npm --prefix frontend run --silent test
 	go test ./...
-	go test -count=1 -tags e2e ./e2e/
+	@$(MAKE) --no-print-directory test-window
+
+# Only the copy with the e2e tag lets the tests read the window through WebKit's inspector.
+test-window:
+	go build -tags $(TAGS),e2e -ldflags '-s -w' -o $(APP)-e2e .
+	go test -count=1 -tags e2e -run '$(RUN)' ./e2e/
 
 test-ollama:
 	@build/setup.sh browser

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"os"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -25,22 +26,25 @@ import (
 // codeNoWindow marks a window that could not be opened at all.
 const codeNoWindow = "no_window"
 
+const title = "Errand"
+
 // changedEvent carries a runner.Event's type and its run's ID, or 0. The frontend reads the rest back.
 const changedEvent = "changed"
 
 // session is what the services share. Wails binds every exported method, so it has none.
 type session struct {
 	// ctx ends when the window closes. It may be read once started is closed.
-	ctx     context.Context
-	started chan struct{}
-	runner  *runner.Runner
+	ctx       context.Context
+	started   chan struct{}
+	runner    *runner.Runner
+	attention *attention
 	// failure is why runner is nil. The frontend then shows it and calls nothing else.
 	failure error
 }
 
 // Open shows the window and returns once it has been closed, and the runner and its browser with it.
 func Open(config runner.Config, frontend fs.FS, icon []byte) error {
-	s := &session{started: make(chan struct{})}
+	s := &session{started: make(chan struct{}), attention: newAttention()}
 	switch {
 	case builtWith("bindings"):
 		// Wails only writes the TypeScript types, which must not touch the data folder.
@@ -50,6 +54,8 @@ func Open(config runner.Config, frontend fs.FS, icon []byte) error {
 			"Run “make run” in Errand's folder to build and open the window, or “errand --help” for the commands.")
 	}
 
+	shutOutInspector()
+	config.AskAboutCloud = true
 	s.runner, s.failure = runner.Open(config)
 	err := s.show(frontend, icon)
 	if s.failure != nil {
@@ -73,7 +79,7 @@ func (s *session) show(frontend fs.FS, icon []byte) (err error) {
 	defer closed()
 
 	return wails.Run(&options.App{
-		Title:          "Errand",
+		Title:          title,
 		Width:          1120,
 		Height:         760,
 		MinWidth:       900,
@@ -83,7 +89,7 @@ func (s *session) show(frontend fs.FS, icon []byte) (err error) {
 		ErrorFormatter: formatError,
 		OnStartup:      func(ctx context.Context) { s.start(ctx, open) },
 		Linux:          &linux.Options{Icon: icon, ProgramName: "errand", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
-		Mac:            &mac.Options{About: &mac.AboutInfo{Title: "Errand", Icon: icon}},
+		Mac:            &mac.Options{About: &mac.AboutInfo{Title: title, Icon: icon}},
 	})
 }
 
@@ -96,13 +102,26 @@ func (s *session) start(wailsCtx, open context.Context) {
 	if s.runner == nil {
 		return
 	}
+	go s.attention.serve(ctx)
 	context.AfterFunc(ctx, s.runner.Subscribe(func(event runner.Event) {
 		var runID int64
 		if event.Run != nil {
 			runID = event.Run.ID
+			s.attention.note(event.Run)
 		}
 		runtime.EventsEmit(ctx, changedEvent, event.Type, runID)
 	}))
+}
+
+// shutOutInspector keeps WebKit from opening its inspector's port, which has no password. With one of these
+// variables left in the environment, anyone who could reach the port could answer approvals and read History.
+func shutOutInspector() {
+	if builtWith("e2e") || builtWith("dev") {
+		return
+	}
+	for _, name := range []string{"WEBKIT_INSPECTOR_SERVER", "WEBKIT_INSPECTOR_HTTP_SERVER"} {
+		_ = os.Unsetenv(name) // It fails only for a malformed name.
+	}
 }
 
 // formatError returns a runner.Problem as JSON text, because Wails flattens an object to a message.

@@ -15,3 +15,6 @@ func (s *Desktop) Ready() error {
 func (s *Desktop) PickFile(title string) (string, error) {
 	return runtime.OpenFileDialog(s.ctx, runtime.OpenDialogOptions{Title: title})
 }
+
+// SetInFront says whether the window has the keyboard, in which case a question needs no notification.
+func (s *Desktop) SetInFront(inFront bool) { s.attention.inFront.Store(inFront) }

@@ -36,11 +36,12 @@ func (s *Runs) FinishRecording(id int64) (runner.Run, error) {
 	return s.runner.Wait(s.ctx, id)
 }
 
-func (s *Runs) Stop(id int64) error   { return s.runner.Stop(id) }
-func (s *Runs) Pause(id int64) error  { return s.runner.Pause(id) }
-func (s *Runs) Resume(id int64) error { return s.runner.Resume(id) }
-func (s *Runs) Undo(id int64) error   { return s.runner.Undo(id) }
-func (s *Runs) Delete(id int64) error { return s.runner.DeleteRun(id) }
+func (s *Runs) Stop(id int64) error     { return s.runner.Stop(id) }
+func (s *Runs) Pause(id int64) error    { return s.runner.Pause(id) }
+func (s *Runs) TakeOver(id int64) error { return s.runner.TakeOver(id) }
+func (s *Runs) Resume(id int64) error   { return s.runner.Resume(id) }
+func (s *Runs) Undo(id int64) error     { return s.runner.Undo(id) }
+func (s *Runs) Delete(id int64) error   { return s.runner.DeleteRun(id) }
 
 func (s *Runs) Continue(id int64, doneByHand bool) (runner.Run, error) {
 	return s.runner.Continue(id, doneByHand)
@@ -58,7 +59,15 @@ func (s *Runs) Get(id int64) (runner.Run, error) { return s.runner.Run(id) }
 
 // Picture returns a picture as a data: address.
 func (s *Runs) Picture(pictureID int64) (string, error) {
-	jpeg, err := s.runner.Picture(pictureID)
+	return dataAddress(s.runner.Picture(pictureID))
+}
+
+// QuestionPicture returns the picture of an open question as a data: address.
+func (s *Runs) QuestionPicture(id, questionID int64) (string, error) {
+	return dataAddress(s.runner.QuestionPicture(id, questionID))
+}
+
+func dataAddress(jpeg []byte, err error) (string, error) {
 	if err != nil {
 		return "", err
 	}

@@ -114,6 +114,7 @@ for purpose in "$@"; do
 		need Xvfb xvfb
 		need openbox
 		need xdotool
+		need dbus-daemon dbus
 		;;
 	pagescript) need_npm_folder pagescript ;;
 	lint)

@@ -18,7 +18,11 @@ import (
 	"errand/internal/modeltest"
 )
 
-const program = "../build/bin/errand"
+const (
+	shipped = "../build/bin/errand"
+	// program is the same, except that it lets WebKit's inspector in.
+	program = shipped + "-e2e"
+)
 
 // computer is one person's machine, with Errand, a browser and a model. Its files last across restarts.
 type computer struct {
@@ -62,6 +66,9 @@ func (c *computer) open() *window {
 	address := freeAddress(c.t)
 	cmd := exec.Command(program)
 	cmd.Env = slices.Concat(c.desktop.environment(c.home), c.env, []string{"WEBKIT_INSPECTOR_HTTP_SERVER=" + address})
+	if *dark {
+		cmd.Env = append(cmd.Env, "GTK_THEME=Adwaita:dark")
+	}
 	log, err := os.CreateTemp(c.home, "log")
 	if err != nil {
 		c.t.Fatal(err)
@@ -81,6 +88,9 @@ func (c *computer) open() *window {
 		return err
 	})
 	c.t.Cleanup(func() { _ = w.inspector.conn.CloseNow() })
+	if *small {
+		w.do("windowsize", "--sync", w.id, 900, 600)
+	}
 	expect(w, "drawn", "", true)
 	return w
 }

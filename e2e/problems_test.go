@@ -3,8 +3,10 @@
 package e2e
 
 import (
+	"net"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,11 +68,25 @@ func TestAnUnusableDataFolderIsExplained(t *testing.T) {
 }
 
 func TestWithNoDisplayErrandSaysSo(t *testing.T) {
-	cmd := exec.Command(program)
+	cmd := exec.Command(shipped)
 	home := t.TempDir()
 	cmd.Env = append((&display{}).environment(home), "ERRAND_DATA_DIR="+home)
 	output, _ := cmd.CombinedOutput()
 	if cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), "no display") || strings.Contains(string(output), "goroutine") {
 		t.Errorf("Errand ended with %v and said: %s", cmd.ProcessState, output)
+	}
+}
+
+func TestTheShippedProgramOpensNoInspector(t *testing.T) {
+	c := newComputer(t, nil)
+	address := freeAddress(t)
+	cmd := exec.Command(shipped)
+	cmd.Env = slices.Concat(c.desktop.environment(c.home), c.env, []string{"WEBKIT_INSPECTOR_HTTP_SERVER=" + address})
+	start(t, cmd)
+	// WebKit opens the port as it starts, which is before there is a window.
+	c.desktop.front("Errand")
+	if conn, err := net.Dial("tcp", address); err == nil {
+		_ = conn.Close()
+		t.Error("the inspector is listening")
 	}
 }

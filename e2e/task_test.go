@@ -132,10 +132,10 @@ func TestAPagesQuestionIsAnsweredInTheWindow(t *testing.T) {
 	w := c.open()
 	w.startTask("Erase the draft at " + site.URL)
 	w.see("Erase the draft?")
-	w.click("Don’t allow")
+	w.click("No")
 	w.see("Nobody approved that")
 	site.Expect(t)
-	w.click("Allow")
+	w.click("Allow once")
 	w.see("It is erased.")
 	site.Expect(t, "erased")
 }

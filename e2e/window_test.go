@@ -41,8 +41,14 @@ func expect[T comparable](w *window, function, argument string, want T) {
 	})
 }
 
-// click moves the pointer to a control and clicks once the control, no longer moving, has felt it arrive.
 func (w *window) click(name string) {
+	w.t.Helper()
+	w.point(name)
+	w.do("click", 1)
+}
+
+// point moves the pointer to a control and waits until the control, no longer moving, has felt it arrive.
+func (w *window) point(name string) {
 	w.t.Helper()
 	type aim struct {
 		X, Y    int
@@ -63,7 +69,6 @@ func (w *window) click(name string) {
 		w.do("mousemove", "--window", w.id, now.X+nudge, now.Y)
 		return fmt.Errorf("the pointer did not reach %q", name)
 	})
-	w.do("click", 1)
 }
 
 func (w *window) fill(name, text string) {
@@ -96,6 +101,7 @@ func (w *window) see(texts ...string) {
 		}
 		return nil
 	})
+	w.takePicture()
 }
 
 // seeSteps waits until the window lists one step for each of these texts, in order, and no other.

@@ -21,7 +21,11 @@ type ChangeListener = (type: string, runID: number) => void;
 
 declare global {
   interface Window {
-    runtime: { EventsOn(name: "changed", listener: ChangeListener): () => void };
+    runtime: {
+      EventsOn(name: "changed", listener: ChangeListener): () => void;
+      EventsOn(name: "summoned", listener: (runID: number) => void): () => void;
+      ClipboardSetText(text: string): Promise<boolean>;
+    };
   }
 }
 
@@ -29,3 +33,8 @@ declare global {
 export function onChange(listener: ChangeListener): () => void {
   return window.runtime.EventsOn("changed", listener);
 }
+
+/** Calls listener with a run's ID when the person clicks its notification. */
+export const onSummoned = (listener: (runID: number) => void) => window.runtime.EventsOn("summoned", listener);
+
+export const copyText = (text: string) => window.runtime.ClipboardSetText(text);

@@ -18,6 +18,10 @@ export function connect(): QueryClient {
   onChange(changed);
   // The command line shares the data folder but sends no events.
   window.addEventListener("focus", () => changed("runs", 0));
+  const sayInFront = () => void desktop.SetInFront(document.hasFocus());
+  window.addEventListener("focus", sayInFront);
+  window.addEventListener("blur", sayInFront);
+  sayInFront();
   return client;
 }
 
@@ -45,6 +49,14 @@ export const usePicture = (id: number) =>
     placeholderData: keepPreviousData,
     staleTime: Infinity,
     gcTime: 10_000,
+  });
+
+export const useQuestionPicture = (runID: number, questionID: number) =>
+  useQuery({
+    queryKey: ["question", runID, questionID],
+    queryFn: () => runs.QuestionPicture(runID, questionID),
+    staleTime: Infinity,
+    gcTime: 0,
   });
 
 export const useAutomations = () => useQuery({ queryKey: ["automations", "all"], queryFn: () => automations.List() });

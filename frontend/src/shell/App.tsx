@@ -1,9 +1,11 @@
 import { useCallback, useEffect, useRef, useState } from "react";
-import { useReady } from "../api/queries";
+import { onSummoned } from "../api";
+import { useLatestRuns, useReady } from "../api/queries";
 import { AutomationScreen } from "../features/automations/AutomationScreen";
 import { AutomationsScreen } from "../features/automations/AutomationsScreen";
 import { HistoryScreen } from "../features/history/HistoryScreen";
 import { HomeScreen } from "../features/home/HomeScreen";
+import { WaitingBar } from "../features/questions/WaitingBar";
 import { RunScreen } from "../features/runs/RunScreen";
 import { SettingsScreen } from "../features/settings/SettingsScreen";
 import { Page } from "../ui/Page";
@@ -36,6 +38,10 @@ function Shell() {
   const main = useRef<HTMLElement>(null);
   const placeKey = JSON.stringify(place);
 
+  const asking = useLatestRuns().data?.find((run) => run.question && !(place.screen === "run" && place.id === run.id));
+
+  useEffect(() => onSummoned((id) => go({ screen: "run", id })), [go]);
+
   // The button that led here may be gone, and the keyboard must carry on from the new screen.
   useEffect(() => {
     if (!main.current?.contains(document.activeElement)) main.current?.focus();
@@ -45,16 +51,19 @@ function Shell() {
     <Navigation value={go}>
       <div className="shell">
         <Sidebar place={place} />
-        <main key={placeKey} ref={main} tabIndex={-1}>
-          <Boundary>
-            {place.screen === "home" && <HomeScreen task={task} onTaskChange={setTask} />}
-            {place.screen === "automations" && <AutomationsScreen />}
-            {place.screen === "automation" && <AutomationScreen id={place.id} />}
-            {place.screen === "history" && <HistoryScreen />}
-            {place.screen === "run" && <RunScreen id={place.id} />}
-            {place.screen === "settings" && <SettingsScreen />}
-          </Boundary>
-        </main>
+        <div className="screen">
+          <main key={placeKey} ref={main} tabIndex={-1}>
+            <Boundary>
+              {place.screen === "home" && <HomeScreen task={task} onTaskChange={setTask} />}
+              {place.screen === "automations" && <AutomationsScreen />}
+              {place.screen === "automation" && <AutomationScreen id={place.id} />}
+              {place.screen === "history" && <HistoryScreen />}
+              {place.screen === "run" && <RunScreen id={place.id} />}
+              {place.screen === "settings" && <SettingsScreen />}
+            </Boundary>
+          </main>
+          {asking && <WaitingBar run={asking} />}
+        </div>
       </div>
     </Navigation>
   );

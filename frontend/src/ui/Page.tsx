@@ -11,14 +11,12 @@ interface Props {
 export function Page({ title, about, actions, narrow, children }: Props) {
   return (
     <div className={`page stack ${narrow ? "narrow" : ""}`}>
-      <header className="page-header row">
-        <div className="grow">
-          <h1 className="two-lines" title={title}>
-            {title}
-          </h1>
-          {about && <div className="page-about row wrap soft">{about}</div>}
-        </div>
+      <header className="page-header row wrap">
+        <h1 className="two-lines grow" title={title}>
+          {title}
+        </h1>
         {actions}
+        {about && <div className="page-about row wrap soft">{about}</div>}
       </header>
       {children}
     </div>

@@ -12,6 +12,10 @@ export namespace llm {
 
 export namespace runner {
 	
+	export interface Answer {
+	    choice: string;
+	    text: string;
+	}
 	export interface Variable {
 	    name: string;
 	    label: string;
@@ -34,10 +38,21 @@ export namespace runner {
 	    picture: number;
 	    has_page_text: boolean;
 	}
+	export interface TypedPassword {
+	    name: string;
+	    label: string;
+	    site: string;
+	}
 	export interface Question {
 	    id: number;
+	    kind: string;
 	    text: string;
+	    lasts: boolean;
 	    site: string;
+	    address: string;
+	    element: string;
+	    details: string[];
+	    has_picture: boolean;
 	}
 	export interface Problem {
 	    code: string;
@@ -67,6 +82,10 @@ export namespace runner {
 	    question?: Question;
 	    listening: boolean;
 	    paused: boolean;
+	    pausing: boolean;
+	    taken_over: boolean;
+	    unlisted: string[];
+	    passwords: TypedPassword[];
 	    warning?: Problem;
 	    steps: Step[];
 	}
@@ -98,10 +117,12 @@ export namespace runner {
 	export interface Settings {
 	    model: ModelChoice;
 	    browser: string;
+	    profile: string;
 	    browser_path: string;
 	    key_kept: string;
 	    data_dir: string;
 	}
+	
 	
 
 }

@@ -1,10 +1,8 @@
 import { Image, ImageOff } from "lucide-react";
-import { useState } from "react";
-import { Button as AriaButton } from "react-aria-components";
 import type { Run, Step } from "../../api";
 import { usePicture } from "../../api/queries";
 import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
+import { Enlargeable } from "../../ui/Enlargeable";
 import { Loaded } from "../../ui/Loaded";
 import { isFinished } from "./status";
 
@@ -35,7 +33,7 @@ export function PagePicture({ run, step, onLatest }: Props) {
         )}
       </figcaption>
       {id ? (
-        <Enlargeable id={id} caption={caption} />
+        <Stored id={id} caption={caption} />
       ) : (
         <div className="no-picture soft small">
           {coming ? <Image /> : <ImageOff />}
@@ -47,27 +45,10 @@ export function PagePicture({ run, step, onLatest }: Props) {
   );
 }
 
-function Enlargeable({ id, caption }: { id: number; caption: string }) {
-  const [large, setLarge] = useState(false);
+function Stored({ id, caption }: { id: number; caption: string }) {
   return (
     <Loaded query={usePicture(id)} frame="padded">
-      {(source) => (
-        <>
-          <AriaButton className="enlarge" aria-label="Enlarge the picture" onPress={() => setLarge(true)}>
-            <img src={source} alt={caption} />
-          </AriaButton>
-          {large && (
-            <Dialog title={caption} wide onClose={() => setLarge(false)}>
-              <img className="enlarged" src={source} alt={caption} />
-              <div className="row end">
-                <Button autoFocus onPress={() => setLarge(false)}>
-                  Close
-                </Button>
-              </div>
-            </Dialog>
-          )}
-        </>
-      )}
+      {(source) => <Enlargeable source={source} caption={caption} />}
     </Loaded>
   );
 }

@@ -1,20 +1,19 @@
-import { useMutation } from "@tanstack/react-query";
-import { Globe, Square } from "lucide-react";
+import { Globe } from "lucide-react";
 import { useState } from "react";
-import { runs, type Run } from "../../api";
+import type { Run } from "../../api";
 import { useRun } from "../../api/queries";
-import { Button } from "../../ui/Button";
 import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { Failure, ProblemNotice } from "../../ui/ProblemNotice";
 import { duration, when } from "../../ui/words";
-import { Approval } from "./Approval";
+import { QuestionCard } from "../questions/QuestionCard";
 import { Downloads } from "./Downloads";
 import { Outcome } from "./Outcome";
 import { PagePicture } from "./PagePicture";
 import { RecordingBar } from "./RecordingBar";
 import { isFinished, statusOf, stoppedStep } from "./status";
 import { StatusIcon } from "./StatusIcon";
+import { Paused, SteeringButtons, TakenOver, useSteering } from "./Steering";
 import { Steps } from "./Steps";
 import "./runs.css";
 
@@ -28,30 +27,26 @@ export function RunScreen({ id }: { id: number }) {
 
 function RunView({ run }: { run: Run }) {
   const [picked, setPicked] = useState<number>();
-  const stop = useMutation({ mutationFn: () => runs.Stop(run.id) });
+  const steering = useSteering(run);
   const finished = isFinished(run);
   const recording = run.kind === "recording" && run.listening && !finished;
   const step = picked === undefined ? stoppedStep(run) : run.steps[picked];
-  // A recording has no pictures to show until one arrives, if ever.
-  const pictured = run.kind !== "recording" || run.picture > 0;
+  // A recording has no pictures to show until one arrives, if ever. A question brings its own.
+  const pictured = (run.kind !== "recording" || run.picture > 0) && !(run.question?.has_picture && !step);
+  const held = !finished && !recording && !run.question;
 
   return (
     <div className="run">
       <Page
         title={run.title}
         about={<About run={run} />}
-        actions={
-          !finished &&
-          !recording && (
-            <Button icon={Square} onPress={() => stop.mutate()}>
-              Stop
-            </Button>
-          )
-        }
+        actions={!finished && !recording && <SteeringButtons run={run} steer={steering.mutate} />}
       >
-        <Failure error={stop.error} />
+        <Failure error={steering.error} />
         {run.warning && <ProblemNotice problem={run.warning} />}
-        {run.question && <Approval key={run.question.id} runID={run.id} question={run.question} />}
+        {run.question && <QuestionCard key={run.question.id} runID={run.id} question={run.question} />}
+        {held && run.taken_over && <TakenOver steer={steering.mutate} />}
+        {held && !run.taken_over && (run.paused || run.pausing) && <Paused run={run} steer={steering.mutate} />}
         {recording && <RecordingBar run={run} />}
         {finished && <Outcome run={run} />}
         {run.downloads.length > 0 && <Downloads run={run} />}
@@ -66,11 +61,6 @@ function RunView({ run }: { run: Run }) {
               />
             )}
           </div>
-        )}
-        {run.browser && (
-          <p className="run-browser row soft small">
-            <Globe /> {run.browser}
-          </p>
         )}
       </Page>
     </div>
@@ -91,6 +81,11 @@ function About({ run }: { run: Run }) {
         {status.label}
       </span>
       <span>{facts.filter(Boolean).join(" · ")}</span>
+      {run.browser && (
+        <span className="run-browser row">
+          <Globe /> {run.browser}
+        </span>
+      )}
     </>
   );
 }

@@ -60,6 +60,7 @@ function StepLine({ step }: { step: Step }) {
       <span className="step-number">{step.index + 1}</span>
       <span className="grow">
         <span className="step-label">{step.label}</span>
+        {step.action === "person" && <span className="tag">You did this</span>}
         {remark && <span className="step-remark soft small">{remark}</span>}
       </span>
       <span role="img" aria-label={status.label} title={status.label}>
@@ -71,7 +72,8 @@ function StepLine({ step }: { step: Step }) {
 
 /** Says what a live run is doing between its steps. */
 function waitingFor(run: Run): string | undefined {
-  if (isFinished(run) || run.question || run.steps.at(-1)?.status === "running") return undefined;
+  if (isFinished(run) || run.question || run.paused || run.taken_over || run.steps.at(-1)?.status === "running")
+    return undefined;
   if (run.status === "queued") return "Waiting for the run before it to finish…";
   if (run.listening) return run.steps.length === 0 ? "Your steps will appear here." : undefined;
   if (run.kind === "task" && run.browser) return "Thinking…";

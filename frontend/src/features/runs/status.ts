@@ -9,6 +9,7 @@ import {
   CircleX,
   Clock,
   Hand,
+  MousePointerClick,
   type LucideIcon,
 } from "lucide-react";
 import type { Run, Step } from "../../api";
@@ -37,11 +38,14 @@ export const statusOfStep = ({ status }: Pick<Step, "status">): Status =>
   statuses[status] ?? { label: status, tone: "soft", icon: Circle };
 
 export function statusOf(run: Run): Status {
-  if (run.question) return { label: "Needs you", tone: "warn", icon: Hand };
-  if (run.kind === "recording" && run.status === "running" && run.listening) {
-    return run.paused
-      ? { label: "Paused", tone: "soft", icon: CirclePause }
-      : { label: "Recording", tone: "accent", icon: CircleDot };
+  if (run.question || (run.status === "stopped" && run.problem?.code === "needs_you")) {
+    return { label: "Needs you", tone: "warn", icon: Hand };
+  }
+  if (run.status === "running") {
+    if (run.taken_over) return { label: "You have the browser", tone: "accent", icon: MousePointerClick };
+    if (run.paused) return { label: "Paused", tone: "soft", icon: CirclePause };
+    if (run.pausing) return { label: "Pausing", tone: "soft" };
+    if (run.kind === "recording" && run.listening) return { label: "Recording", tone: "accent", icon: CircleDot };
   }
   return statusOfStep(run);
 }

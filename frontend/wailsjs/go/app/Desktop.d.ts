@@ -4,3 +4,5 @@
 export function PickFile(arg1:string):Promise<string>;
 
 export function Ready():Promise<void>;
+
+export function SetInFront(arg1:boolean):Promise<void>;

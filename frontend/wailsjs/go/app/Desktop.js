@@ -9,3 +9,7 @@ export function PickFile(arg1) {
 export function Ready() {
   return window['go']['app']['Desktop']['Ready']();
 }
+
+export function SetInFront(arg1) {
+  return window['go']['app']['Desktop']['SetInFront'](arg1);
+}

@@ -34,6 +34,10 @@ export function Picture(arg1) {
   return window['go']['app']['Runs']['Picture'](arg1);
 }
 
+export function QuestionPicture(arg1, arg2) {
+  return window['go']['app']['Runs']['QuestionPicture'](arg1, arg2);
+}
+
 export function Resume(arg1) {
   return window['go']['app']['Runs']['Resume'](arg1);
 }
@@ -60,6 +64,10 @@ export function StartTask(arg1) {
 
 export function Stop(arg1) {
   return window['go']['app']['Runs']['Stop'](arg1);
+}
+
+export function TakeOver(arg1) {
+  return window['go']['app']['Runs']['TakeOver'](arg1);
 }
 
 export function Undo(arg1) {
