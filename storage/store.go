@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -44,7 +43,9 @@ func Open(dir string) (*Store, error) { return open(dir, migrations()) }
 
 func open(dir string, migrations fs.FS) (*Store, error) {
 	s := &Store{dir: dir}
-	if err := s.prepareFolder(); err != nil {
+	if err := s.prepareFolder(); problem.Is(err, CodeStorage) {
+		return nil, err
+	} else if err != nil {
 		return nil, problem.New(CodeStorage, fmt.Sprintf("Errand cannot use the data folder %s.", dir),
 			"Check that it is a folder that you may write to, or name another with --data-dir.").Because(err)
 	}
@@ -78,35 +79,6 @@ func (s *Store) Check() error {
 }
 
 func (s *Store) path() string { return filepath.Join(s.dir, databaseName) }
-
-func (s *Store) prepareFolder() error {
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
-		return err
-	}
-	// A folder with other things in it is not ours to close off; what we put there is private even so.
-	if entries, err := os.ReadDir(s.dir); err == nil && len(entries) == 0 {
-		if err := os.Chmod(s.dir, 0o700); err != nil {
-			return err
-		}
-	}
-	if err := os.MkdirAll(filepath.Join(s.dir, locksName), 0o700); err != nil {
-		return err
-	}
-	if err := createPrivate(s.path()); !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return nil
-}
-
-// createPrivate makes an empty file for SQLite, which would let everyone read one of its own. It never opens
-// a file that exists: closing that would drop this process's locks on it.
-func createPrivate(path string) error {
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
-	}
-	return file.Close()
-}
 
 func (s *Store) write(change func(*sql.Tx) error) error {
 	return s.transact(&sql.TxOptions{}, change)

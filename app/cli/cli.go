@@ -38,6 +38,8 @@ type session struct {
 	stdout, stderr io.Writer
 	// terminal is nil when there is nobody to ask.
 	terminal *terminal
+	// unanswered are the questions that got a no for want of one.
+	unanswered []runner.Question
 
 	json   bool
 	config runner.Config
@@ -50,6 +52,9 @@ func Main(args []string, openWindow func(runner.Config) error) int {
 	// On Windows, cobra would answer a double-click with a notice instead of the window.
 	cobra.MousetrapHelpText = ""
 	s := &session{stdout: os.Stdout, stderr: os.Stderr, terminal: findTerminal()}
+	if s.terminal != nil {
+		s.stderr = s.terminal
+	}
 	return s.main(args, openWindow)
 }
 
@@ -112,14 +117,15 @@ func (s *session) rootCommand(openWindow func(runner.Config) error) *cobra.Comma
 	flags.StringVar(&s.config.CDPURL, "cdp-url", "", "use the running browser at `URL`, and leave it running")
 	flags.BoolVar(&s.config.Headless, "headless", false, "do not show the browser")
 	flags.StringArrayVar(&s.config.AllowFiles, "allow-file", nil, "let the run upload the file or folder at `PATH` (repeatable)")
-	flags.StringArrayVar(&s.config.AllowSites, "allow-site", nil, "not available yet: any `SITE` is refused")
-	flags.StringArrayVar(&s.config.BlockSites, "block-site", nil, "not available yet: any `SITE` is refused")
-	root.AddCommand(s.demoCommand(), s.runCommand(), s.recordCommand(), s.replayCommand(), s.observeCommand(), s.runsCommand(), s.doctorCommand())
+	flags.StringArrayVar(&s.config.AllowSites, "allow-site", nil, "let runs reach only this `SITE`, instead of the saved allow list (repeatable)")
+	flags.StringArrayVar(&s.config.BlockSites, "block-site", nil, "keep runs from this `SITE`, besides the saved block list (repeatable)")
+	root.AddCommand(s.demoCommand(), s.runCommand(), s.recordCommand(), s.replayCommand(), s.observeCommand(), s.runsCommand(),
+		s.secretsCommand(), s.vaultCommand(), s.sitesCommand(), s.doctorCommand())
 	return root
 }
 
 func (s *session) addYesFlag(command *cobra.Command) {
-	command.Flags().BoolVar(&s.config.ApproveAll, "yes", false, "approve everything that the run asks about")
+	command.Flags().BoolVar(&s.config.ApproveAll, "yes", false, "approve new sites and consequences; the lists of sites and other limits still hold")
 }
 
 // refuseEmptyFlags catches a script's unset variable, which would otherwise pick another browser or folder.
@@ -154,6 +160,11 @@ func (s *session) withRunner(do func(ctx context.Context, r *runner.Runner, args
 		s.started = true
 		ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		defer restore()
+		ctx, interrupt := context.WithCancel(ctx)
+		defer interrupt()
+		if s.terminal != nil {
+			s.terminal.interrupt = interrupt
+		}
 		// If closing hangs, a later Ctrl-C ends the process.
 		defer context.AfterFunc(ctx, func() { time.AfterFunc(echoTime, restore) })()
 		// A reader that leaves early, such as head, must not kill a run halfway.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"fmt"
 	"image/jpeg"
 	"net/http"
@@ -16,6 +15,7 @@ import (
 	"errand/core/runner"
 	"errand/core/script"
 	"errand/internal/chrometest"
+	"errand/internal/fixture"
 	"errand/internal/modeltest"
 )
 
@@ -32,8 +32,8 @@ func variableFor(t *testing.T, file, typed string) string {
 
 func TestRunSaveAndReplayWithNoModel(t *testing.T) {
 	setUp(t)
-	shop := startShop(t)
-	model := startModel(t, func(p modeltest.Prompt) modeltest.Reply {
+	shop := fixture.Shop(t)
+	model := fixture.Model(t, func(p modeltest.Prompt) modeltest.Reply {
 		if p.Shows("Thank you") {
 			return modeltest.Done("Ordered.\x1b[2J")
 		}
@@ -76,7 +76,7 @@ func TestDemoDoctorAndObserveNeedNoModel(t *testing.T) {
 	setUp(t)
 	expectText(t, &start(t, "demo").exits(0).stdout, "server received order 1001: 3 × Large gear")
 	expectText(t, &start(t, "doctor").exits(0).stdout, "Data folder  ok", "Browser      ok", "Model        skipped")
-	page := decode[runner.Observation](start(t, "observe", startShop(t).URL, "--repeat", "3", "--headless", "--json").exits(0))
+	page := decode[runner.Observation](start(t, "observe", fixture.Shop(t).URL, "--repeat", "3", "--headless", "--json").exits(0))
 	if !strings.Contains(page.Text, `button "Place order"`) || page.ElapsedMS <= 0 {
 		t.Errorf("observe gave %+v", page)
 	}
@@ -106,8 +106,10 @@ func TestBadInputIsRefusedBeforeAnyWork(t *testing.T) {
 		"replay good.json --cdp-url 9222":        "not the address of a browser",
 		"replay good.json --browser mine":        "cannot use the browser",
 		"replay good.json --browser cloud":       "cannot use the browser",
-		"replay good.json --allow-site a.com":    "cannot limit",
-		"replay good.json --block-site a.com":    "cannot limit",
+		"replay good.json --allow-site a*.com":   "not the name of a site",
+		"sites block a.com ftp://b.com":          "not the name of a site",
+		"sites remove allow a.com":               "no “a.com” on the allow list",
+		"sites revoke a.com":                     "no such standing approval",
 		"run task":                               "No model has been chosen",
 		"run two words":                          "quotes",
 		"run task --model gpt":                   "ollama:NAME",
@@ -154,8 +156,8 @@ func TestEachMissingPieceGetsASentenceAndANextStep(t *testing.T) {
 		t.Run(code, func(t *testing.T) {
 			setUp(t)
 			writeFile(t, "kept.json", "before")
-			flags := append([]string{"--json", "--model", scriptedModel}, breakIt(t, startModel(t, modeltest.Always(modeltest.Done("No."))))...)
-			p := start(t, append([]string{"run", "Order a gear at " + startShop(t).URL, "--save", "kept.json"}, flags...)...).exits(1)
+			flags := append([]string{"--json", "--model", scriptedModel}, breakIt(t, fixture.Model(t, modeltest.Always(modeltest.Done("No."))))...)
+			p := start(t, append([]string{"run", "Order a gear at " + fixture.Shop(t).URL, "--save", "kept.json"}, flags...)...).exits(1)
 			result := decode[report](p)
 			if result.Status != "stopped" || result.Problem.Code != code || result.Problem.Next == "" {
 				t.Errorf("the problem is %+v", result.Problem)
@@ -182,7 +184,7 @@ func writeBrokenOrder(t *testing.T, address string) {
 
 func TestAStoppedReplaySaysWhereAndShowsThePage(t *testing.T) {
 	setUp(t)
-	shop := startShop(t)
+	shop := fixture.Shop(t)
 	writeBrokenOrder(t, shop.URL)
 	p := start(t, "replay", "order.json", "--headless", "--json", "--step-timeout", "3s").exits(1)
 	result := decode[report](p)
@@ -197,19 +199,13 @@ func TestAStoppedReplaySaysWhereAndShowsThePage(t *testing.T) {
 	check(t, err)
 }
 
-// atTerminal runs a command in this process for a person who types these keys.
-func atTerminal(keys string, args ...string) (code int, shown *output) {
-	shown = &output{}
-	s := &session{stdout: shown, stderr: shown, terminal: &terminal{in: bufio.NewReader(strings.NewReader(keys))}}
-	return s.main(args, nil), shown
-}
-
 func TestAPersonAtATerminalContinuesAStoppedReplay(t *testing.T) {
 	setUp(t)
-	shop := startShop(t)
+	shop := fixture.Shop(t)
 	writeBrokenOrder(t, shop.URL)
-	if code, shown := atTerminal("t\nH\n", "replay", "order.json", "--headless", "--step-timeout", "3s"); code != 0 || len(shop.Orders()) != 1 {
-		t.Errorf("exit %d with the orders %v:\n%s", code, shop.Orders(), shown)
+	atTerminal(t, "replay", "order.json", "--headless", "--step-timeout", "3s").answers("[t/h/Q]", "t").answers("[t/h/Q]", "H").exits(0)
+	if len(shop.Orders()) != 1 {
+		t.Errorf("the orders are %v", shop.Orders())
 	}
 }
 
@@ -227,19 +223,21 @@ func TestOnlyAYesApproves(t *testing.T) {
 	command := []string{"replay", "delete.json", "--cdp-url", chrometest.Endpoint(t)}
 
 	expectText(t, &start(t, command...).exits(1).stderr, "Delete it?", "no terminal")
-	if code, shown := atTerminal("\n", command...); code != 1 || deleted.Load() != 0 {
-		t.Fatalf("with no yes, exit %d and %d deleted:\n%s", code, deleted.Load(), shown)
+	atTerminal(t, command...).answers("Approve?", "always").sees("Type one of").answers("Approve?", "").answers("[t/h/Q]", "").exits(1)
+	if deleted.Load() != 0 {
+		t.Fatal("it was deleted with no yes")
 	}
 	start(t, append(command, "--yes")...).exits(0)
-	if code, shown := atTerminal("y\n", command...); code != 0 || deleted.Load() != 2 {
-		t.Errorf("after two yeses, exit %d and %d deleted:\n%s", code, deleted.Load(), shown)
+	atTerminal(t, command...).answers("Approve?", "y").exits(0)
+	if deleted.Load() != 2 {
+		t.Errorf("after two yeses, %d were deleted", deleted.Load())
 	}
 }
 
 func TestCtrlCCancelsARunAndAKilledOneShowsAsInterrupted(t *testing.T) {
 	setUp(t)
-	shop := startShop(t)
-	model := startModel(t, modeltest.Always(modeltest.Reply{Hang: true}))
+	shop := fixture.Shop(t)
+	model := fixture.Model(t, modeltest.Always(modeltest.Reply{Hang: true}))
 	stored := func(id string) runner.Run { return decode[runner.Run](start(t, "runs", "show", id, "--json").exits(0)) }
 	stuck := func(calls int, flags ...string) *process {
 		p := start(t, append([]string{"run", "Look at " + shop.URL, "--model", scriptedModel, "--json"}, flags...)...)

@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"errand/core/guard"
 	"errand/core/problem"
 	"errand/core/replay"
 	"errand/core/runner"
 	"errand/core/script"
+	"errand/internal/private"
 )
 
 func loadFile(path string) (*script.Automation, error) {
@@ -39,7 +39,6 @@ type saveFile struct {
 	path string
 	// target is path with its links followed, so that a link is written through and not replaced.
 	target string
-	mode   fs.FileMode
 }
 
 // checkSave makes sure, before any work is done, that path can be written. It returns nil for no path.
@@ -47,7 +46,7 @@ func checkSave(path string) (*saveFile, error) {
 	if path == "" {
 		return nil, nil
 	}
-	file := &saveFile{path: path, target: path, mode: 0o600}
+	file := &saveFile{path: path, target: path}
 	if err := file.check(); err != nil {
 		return nil, badInput(fmt.Sprintf("Errand cannot save to %s: %s.", path, reason(err)), "Name a file in a folder that you may write to.")
 	}
@@ -63,7 +62,6 @@ func (f *saveFile) check() error {
 	case !info.Mode().IsRegular():
 		return errors.New("it is not an ordinary file")
 	default:
-		f.mode = info.Mode().Perm()
 		if f.target, err = filepath.EvalSymlinks(f.path); err != nil {
 			return err
 		}
@@ -74,49 +72,27 @@ func (f *saveFile) check() error {
 		}
 		existing.Close()
 	}
-	trial, err := f.temporary()
+	trial, err := private.Temporary(f.target)
 	if err != nil {
 		return err
 	}
 	return errors.Join(trial.Close(), os.Remove(trial.Name()))
 }
 
-func (f *saveFile) temporary() (*os.File, error) {
-	return os.CreateTemp(filepath.Dir(f.target), ".errand-*.tmp")
-}
-
-// write replaces the file in one step, so that a crash leaves the old one or the new one.
-func (f *saveFile) write(data []byte) error {
-	temporary, err := f.temporary()
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(data)
-	if err := cmp.Or(err, temporary.Chmod(f.mode), temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), f.target)
-}
-
-func (s *session) save(r *runner.Runner, runID int64, file *saveFile) error {
+// save writes a private file, since an automation holds what was typed.
+func (s *session) save(r *runner.Runner, runID int64, file *saveFile) (*script.Automation, error) {
 	automation, err := r.Draft(runID)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	data, err := automation.Encode()
 	if err == nil {
-		err = file.write(data)
+		err = private.Write(file.target, data)
 	}
 	if err != nil {
-		return problem.New("not_saved", fmt.Sprintf("The run finished, but Errand could not write %s: %s.", file.path, reason(err)),
+		return nil, problem.New("not_saved", fmt.Sprintf("The run finished, but Errand could not write %s: %s.", file.path, reason(err)),
 			fmt.Sprintf("Its steps are in History. Save them with: errand runs save %d --save FILE", runID))
 	}
 	s.note("Saved %s to %s.", countSteps(len(automation.Steps)), file.path)
-	for _, v := range automation.Variables {
-		if v.Secret {
-			s.note("To replay it, put “%s” in the environment variable %s.", oneLine(cmp.Or(v.Label, v.Name)), guard.SecretVariable(v.Name))
-		}
-	}
-	return nil
+	return automation, nil
 }

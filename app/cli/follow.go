@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -16,6 +17,8 @@ type follower struct {
 	run     runner.Run
 	printed map[int]string
 	named   bool
+	// withdraw ends the prompt for the question of run.
+	withdraw func()
 }
 
 // follow begins to follow the one run that a command starts.
@@ -47,6 +50,13 @@ func (f *follower) hear(event runner.Event) {
 			f.printed[step.Index] = line
 		}
 	}
+	if note := holdNote(run); note != holdNote(f.run) && !run.Finished() {
+		f.s.note("%s", cmp.Or(note, "Going on."))
+	}
+	if f.withdraw != nil && (run.Question == nil || run.Question.ID != f.run.Question.ID) {
+		f.withdraw()
+		f.withdraw = nil
+	}
 	f.run = run
 	select {
 	case f.news <- struct{}{}:
@@ -60,46 +70,60 @@ func (f *follower) latest() runner.Run {
 	return f.run
 }
 
-// wait returns the finished run. It stops the run when ctx ends. react, if set, hears of each change, with a
-// context that ends with the run.
-func (f *follower) wait(ctx context.Context, r *runner.Runner, id int64, react func(context.Context, runner.Run)) (runner.Run, error) {
+// wait returns the finished run, and sees to its questions and keys meanwhile. It stops the run when ctx ends.
+func (f *follower) wait(ctx context.Context, r *runner.Runner, id int64, keys steering) (runner.Run, error) {
 	defer context.AfterFunc(ctx, func() { _ = r.Stop(id) })()
 	live, ended := context.WithCancel(ctx)
-	var reacting sync.WaitGroup
-	defer reacting.Wait()
+	var attending sync.WaitGroup
+	defer attending.Wait()
 	defer ended()
-	reacting.Go(func() {
-		for asked := int64(0); ; {
-			select {
-			case <-live.Done():
-				return
-			case <-f.news:
-				run := f.latest()
-				if run.Question != nil && run.Question.ID != asked {
-					asked = run.Question.ID
-					f.approve(live, r, run)
-				}
-				if react != nil {
-					react(live, run)
-				}
-			}
-		}
-	})
+	attending.Go(func() { f.attend(live, r, keys) })
 	return r.Wait(context.WithoutCancel(ctx), id)
 }
 
-// approve puts a run's question to the person. With nobody to ask, the answer is no.
-func (f *follower) approve(ctx context.Context, r *runner.Runner, run runner.Run) {
-	question, yes := oneLine(run.Question.Text), false
-	if f.s.terminal == nil {
-		f.s.note("%s No, since there is no terminal to ask at. Pass --yes to approve.", question)
-	} else {
-		answer := f.s.ask(ctx, question+" [y/N]")
-		yes = answer == "y" || answer == "yes"
+// attend is the only reader of the terminal while a run goes on.
+func (f *follower) attend(ctx context.Context, r *runner.Runner, keys steering) {
+	var asked int64
+	for reading := false; ctx.Err() == nil; {
+		run := f.latest()
+		if !reading && keys.wantsKeys(run) {
+			restore, err := f.s.terminal.raw()
+			defer restore()
+			if reading = err == nil; reading {
+				keys.explain()
+			}
+		}
+		switch {
+		case run.Question != nil && run.Question.ID != asked:
+			asked = run.Question.ID
+			f.ask(ctx, r, asked)
+		case reading:
+			if key := f.s.terminal.key(ctx, f.news); key == noMoreKeys {
+				f.s.terminal.interrupt() // the terminal has gone, and with it whoever could resume or answer
+			} else if key != noKey {
+				keys.press(key, f.latest())
+			}
+		default:
+			select {
+			case <-ctx.Done():
+			case <-f.news:
+			}
+		}
 	}
-	var answer runner.Answer
-	if yes {
-		answer.Choice = "once"
+}
+
+// ask puts a question to the person for as long as it is open.
+func (f *follower) ask(ctx context.Context, r *runner.Runner, questionID int64) {
+	ctx, withdraw := context.WithCancel(ctx)
+	defer withdraw()
+	f.mu.Lock()
+	run := f.run
+	open := run.Question != nil && run.Question.ID == questionID
+	if open {
+		f.withdraw = withdraw
 	}
-	_ = r.Answer(run.ID, run.Question.ID, answer) // it fails when the run has ended meanwhile
+	f.mu.Unlock()
+	if open {
+		f.s.answer(ctx, r, run.ID, *run.Question)
+	}
 }

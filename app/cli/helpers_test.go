@@ -13,8 +13,10 @@ import (
 	"testing"
 	"time"
 
-	"errand/core/practice"
+	"github.com/zalando/go-keyring"
+
 	"errand/core/runner"
+	"errand/core/vault"
 	"errand/internal/chrometest"
 	"errand/internal/modeltest"
 )
@@ -28,6 +30,7 @@ const (
 )
 
 func TestMain(m *testing.M) {
+	keyring.MockInitWithError(errors.New("no keychain in tests"))
 	if os.Getenv(asProgram) != "" {
 		os.Exit(Main(os.Args[1:], func(runner.Config) error { return errors.New("no window in tests") }))
 	}
@@ -41,31 +44,15 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// setUp moves into an empty folder, on a computer with a browser, no screen and no model.
+// setUp moves into an empty folder, on a computer with a browser, no screen, no keychain and no model.
 func setUp(t *testing.T) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	t.Setenv("ERRAND_CHROME", chrometest.Path(t))
 	t.Setenv("ERRAND_DATA_DIR", "data")
-	for _, name := range []string{"DISPLAY", "WAYLAND_DISPLAY", "OPENAI_API_KEY", "OPENAI_BASE_URL"} {
+	for _, name := range []string{"DISPLAY", "WAYLAND_DISPLAY", "OPENAI_API_KEY", "OPENAI_BASE_URL", vault.PassphraseVariable} {
 		t.Setenv(name, "")
 	}
-}
-
-func startShop(t *testing.T) *practice.Shop {
-	t.Helper()
-	shop, err := practice.Start()
-	check(t, err)
-	t.Cleanup(shop.Close)
-	return shop
-}
-
-func startModel(t *testing.T, answer func(modeltest.Prompt) modeltest.Reply) *modeltest.Server {
-	t.Helper()
-	model := modeltest.Start(t, answer)
-	t.Setenv("OLLAMA_HOST", model.URL)
-	t.Setenv("OPENAI_BASE_URL", model.OpenAIURL())
-	return model
 }
 
 func writeFile(t *testing.T, name, text string) {
@@ -101,7 +88,18 @@ func (o *output) String() string {
 
 func (o *output) await(t *testing.T, text string) {
 	t.Helper()
-	await(t, text, func() bool { return strings.Contains(o.String(), text) })
+	o.awaitAfter(t, 0, text)
+}
+
+func (o *output) awaitAfter(t *testing.T, offset int, text string) {
+	t.Helper()
+	found := false
+	defer func() {
+		if !found {
+			t.Log(o)
+		}
+	}()
+	await(t, text, func() bool { found = strings.Contains(o.String()[offset:], text); return found })
 }
 
 type process struct {
@@ -112,13 +110,25 @@ type process struct {
 
 func start(t *testing.T, args ...string) *process {
 	t.Helper()
+	return feed(t, "", args...)
+}
+
+func feed(t *testing.T, stdin string, args ...string) *process {
+	t.Helper()
+	p := prepare(t, args...)
+	p.cmd.Stdin = strings.NewReader(stdin)
+	check(t, p.cmd.Start())
+	return p
+}
+
+func prepare(t *testing.T, args ...string) *process {
+	t.Helper()
 	program, err := os.Executable()
 	check(t, err)
 	p := &process{t: t, cmd: exec.CommandContext(t.Context(), program, args...)}
 	p.cmd.Env = append(os.Environ(), asProgram+"=1")
 	p.cmd.Stdout, p.cmd.Stderr = &p.stdout, &p.stderr
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	check(t, p.cmd.Start())
 	return p
 }
 

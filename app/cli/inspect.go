@@ -45,6 +45,9 @@ func (s *session) doctorCommand() *cobra.Command {
 			if _, err := llm.ParseModel(model); model != "" && err != nil {
 				return err
 			}
+			if err := s.unlockFor(ctx, r, func() bool { return r.ModelUsesVault(model) }); err != nil {
+				return err
+			}
 			checks := r.Doctor(ctx, model)
 			if ctx.Err() != nil {
 				return ctx.Err()

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"strings"
+	"text/tabwriter"
 	"time"
 	"unicode"
 
@@ -28,23 +30,50 @@ func printLine(to io.Writer, format string, args ...any) {
 	fmt.Fprintln(to, harmless(fmt.Sprintf(format, args...)))
 }
 
-// harmless drops the characters with which a page's text could steer a terminal or reorder what it shows.
+// done reports a command that changed something. fields are for its JSON object.
+func (s *session) done(fields map[string]any, format string, args ...any) error {
+	s.say(format, args...)
+	if s.json {
+		result := map[string]any{"status": runner.StatusDone}
+		maps.Copy(result, fields)
+		s.printJSON(result)
+	}
+	return nil
+}
+
+// table lines up the columns of what is printed to it, on Flush.
+func (s *session) table(heading string) *tabwriter.Writer {
+	table := tabwriter.NewWriter(s.stdout, 0, 0, 2, ' ', 0)
+	printLine(table, "%s", heading)
+	return table
+}
+
+// steers is true of the characters with which a page's text could steer a terminal or reorder what it shows.
+func steers(r rune) bool {
+	return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+}
+
 func harmless(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return -1
-		}
-		return r
-	}, text)
+	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\ufffd"), steers), "")
 }
 
 // oneLine keeps a page's text from posing as further lines of Errand's own.
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
+// printJSON also escapes what JSON allows as it is, but a terminal would obey.
 func (s *session) printJSON(value any) {
-	encoder := json.NewEncoder(s.stdout)
+	var encoded, escaped strings.Builder
+	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // there is nowhere left to report a closed stdout
+	_ = encoder.Encode(value) // every value is plain data
+	for _, r := range encoded.String() {
+		if steers(r) {
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	fmt.Fprint(s.stdout, escaped.String())
 }
 
 func (s *session) explain(p *runner.Problem) { printProblem(s.stderr, p) }

@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -133,7 +131,6 @@ func startOffice(t *testing.T) (address string, received func() []string) {
 }
 
 func TestARecordingReplaysWithItsSecretAndOnlyAllowedFiles(t *testing.T) {
-	const password = "tangerine-4471"
 	setUp(t)
 	office, received := startOffice(t)
 	endpoint := chrometest.Endpoint(t)
@@ -208,31 +205,13 @@ func TestKeysAtATerminalPauseUndoAndFinishARecording(t *testing.T) {
 	setUp(t)
 	office, _ := startOffice(t)
 	endpoint := chrometest.Endpoint(t)
-	keys, keyboard := io.Pipe()
-	shown := &output{}
-	press := func(key, until string) {
-		_, err := io.WriteString(keyboard, key)
-		check(t, err)
-		shown.await(t, until)
-	}
-	s := &session{stdout: shown, stderr: shown, terminal: &terminal{in: bufio.NewReader(keys), singleKeys: func() func() { return func() {} }}}
-	exited := make(chan int, 1)
-	go func() {
-		exited <- s.main([]string{"record", "--cdp-url", endpoint, "--url", office, "--save", "claim.json"}, nil)
-	}()
-
-	shown.await(t, "recording\n")
+	recording := atTerminal(t, "record", "--cdp-url", endpoint, "--url", office, "--save", "claim.json").sees("Keys here")
 	me := personAt(t, endpoint, office)
 	me.fill("[name=user]", "ada")
 	me.click("[name=urgent]")
-	shown.await(t, "Urgent")
-	press("u", "taken back")
-	press("p", "Paused")
+	recording.sees("Urgent").types("u").sees("taken back").types("p").sees("Paused")
 	me.click("[name=urgent]")
-	press("s", "Saved")
-	if code := <-exited; code != 0 {
-		t.Fatalf("exit %d:\n%s", code, shown)
-	}
+	recording.types("s").sees("Saved").exits(0)
 	automation, err := loadFile("claim.json")
 	check(t, err)
 	if len(automation.Steps) != 2 || automation.Steps[1].Action != "input" {

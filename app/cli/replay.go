@@ -34,6 +34,9 @@ func (s *session) replayCommand() *cobra.Command {
 			if err := findAutomation(r, args[0], &request); err != nil {
 				return err
 			}
+			if err := s.unlockFor(ctx, r, func() bool { return r.ReplayUsesVault(request) }); err != nil {
+				return err
+			}
 			return s.replay(ctx, r, func() (runner.Run, error) { return r.StartReplay(request) })
 		}),
 	}
@@ -99,18 +102,18 @@ func (s *session) replay(ctx context.Context, r *runner.Runner, start func() (ru
 	progress := s.follow(r)
 	run, err := start()
 	for err == nil {
-		if run, err = progress.wait(ctx, r, run.ID, nil); err != nil {
+		if run, err = progress.wait(ctx, r, run.ID, runKeys{s, r}); err != nil {
 			break
 		}
-		err = s.conclude(r, run, nil)
+		err = s.conclude(ctx, r, run, nil)
 		if !run.CanContinue || s.terminal == nil || s.json {
 			break
 		}
-		answer := s.ask(ctx, "The page is still open. Try the step again (t), go on since you did it by hand (h), or quit (q)? [t/h/Q]")
-		if answer != "t" && answer != "h" {
+		answer := s.terminal.choose(ctx, "The page is still open. Try the step again (t), go on since you did it by hand (h), or quit (q)? [t/h/Q]", "try", "hand", "quit")
+		if answer != "try" && answer != "hand" {
 			break
 		}
-		run, err = r.Continue(run.ID, answer == "h")
+		run, err = r.Continue(run.ID, answer == "hand")
 	}
 	return err
 }

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"context"
+
 	"errand/core/problem"
 	"errand/core/runner"
+	"errand/core/script"
 )
 
 var errCancelled = problem.New("cancelled", "You stopped it.", "")
@@ -23,6 +26,9 @@ type report struct {
 	Picture string          `json:"picture,omitempty"`
 	Error   string          `json:"error,omitempty"`
 	Problem *runner.Problem `json:"problem,omitempty"`
+
+	Unlisted   []string          `json:"unlisted,omitempty"`
+	Unanswered []runner.Question `json:"unanswered,omitempty"`
 }
 
 type stepReport struct {
@@ -36,7 +42,7 @@ type stepReport struct {
 
 func newReport(run runner.Run) report {
 	result := report{Status: runner.StatusDone, ElapsedMS: run.ElapsedMS, Steps: []stepReport{},
-		Downloads: append([]string{}, run.Downloads...), Outputs: map[string]any{}, RunID: run.ID, Browser: run.Browser}
+		Downloads: append([]string{}, run.Downloads...), Outputs: map[string]any{}, RunID: run.ID, Browser: run.Browser, Unlisted: run.Unlisted}
 	for _, step := range run.Steps {
 		result.Steps = append(result.Steps, stepReport{step.Action, step.Label, step.Status, step.ElapsedMS, step.Note, sentences(step.Problem)})
 	}
@@ -56,8 +62,10 @@ func (r *report) stop(p *runner.Problem) {
 }
 
 // conclude tells how a run ended, and saves it to file, if there is one, when it worked.
-func (s *session) conclude(r *runner.Runner, run runner.Run, file *saveFile) error {
+func (s *session) conclude(ctx context.Context, r *runner.Runner, run runner.Run, file *saveFile) error {
 	result := newReport(run)
+	result.Unanswered = s.unanswered
+	var saved *script.Automation
 	s.warn(run.Warning)
 	if run.Status == runner.StatusDone && run.Kind != runner.KindRecording {
 		s.note("Done: %s in %s.", countSteps(len(run.Steps)), duration(run.ElapsedMS))
@@ -75,12 +83,21 @@ func (s *session) conclude(r *runner.Runner, run runner.Run, file *saveFile) err
 			s.note("Nothing was saved to %s.", file.path)
 		}
 	case file != nil:
-		if err := s.save(r, run.ID, file); err != nil {
+		var err error
+		if saved, err = s.save(r, run.ID, file); err != nil {
 			result.stop(runner.ProblemOf(err))
 			s.explain(result.Problem)
 		} else {
 			result.Saved = file.path
 		}
+	}
+	s.tellOfUnlisted(run.Unlisted)
+	// A password that did not get the run through may be wrong.
+	if run.Status == runner.StatusDone {
+		s.offerPasswords(ctx, r, run)
+	}
+	if saved != nil {
+		s.tellOfSecrets(r, saved)
 	}
 	if s.json {
 		s.printJSON(result)

@@ -33,15 +33,18 @@ func (s *session) runCommand() *cobra.Command {
 				}
 			}
 			request.Task = args[0]
+			if err := s.unlockFor(ctx, r, func() bool { return r.TaskUsesVault(request) }); err != nil {
+				return err
+			}
 			progress := s.follow(r)
 			run, err := r.StartTask(request)
 			if err != nil {
 				return err
 			}
-			if run, err = progress.wait(ctx, r, run.ID, nil); err != nil {
+			if run, err = progress.wait(ctx, r, run.ID, runKeys{s, r}); err != nil {
 				return err
 			}
-			return s.conclude(r, run, file)
+			return s.conclude(ctx, r, run, file)
 		}),
 	}
 	flags := command.Flags()
@@ -50,7 +53,7 @@ func (s *session) runCommand() *cobra.Command {
 	flags.StringVar(&initial, "initial-actions", "", "replay the automation in `FILE` before the model is asked")
 	flags.StringArrayVar(&vars, "var", nil, "give a variable of the initial actions a value, as `NAME=VALUE` (repeatable)")
 	flags.StringArrayVar(&request.Options, "option", nil, "set an option of the agent, as `NAME=VALUE` (repeatable)")
-	flags.StringArrayVar(&request.Secrets, "secret", nil, "let the model type ERRAND_SECRET_<NAME> on one site, as `NAME@SITE` (repeatable)")
+	flags.StringArrayVar(&request.Secrets, "secret", nil, "let the model type ERRAND_SECRET_<NAME>, or else the vault's value, on one site, as `NAME@SITE` (repeatable)")
 	s.addYesFlag(command)
 	return command
 }

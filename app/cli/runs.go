@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strconv"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -41,8 +40,7 @@ func (s *session) listRuns(runs []runner.Run) {
 	case len(runs) == 0:
 		s.say("There are no runs yet. Try: errand demo")
 	default:
-		table := tabwriter.NewWriter(s.stdout, 0, 0, 2, ' ', 0)
-		printLine(table, "ID\tSTARTED\tKIND\tSTATUS\tSTEPS\tTITLE")
+		table := s.table("ID\tSTARTED\tKIND\tSTATUS\tSTEPS\tTITLE")
 		for _, run := range runs {
 			printLine(table, "%d\t%s\t%s\t%s\t%d\t%.70s", run.ID, clock(run.CreatedAt), run.Kind, run.Status, run.StepCount, oneLine(run.Title))
 		}
@@ -113,9 +111,11 @@ func (s *session) saveCommand() *cobra.Command {
 			}
 			result := map[string]any{"status": runner.StatusDone}
 			if file != nil {
-				if err := s.save(r, run.ID, file); err != nil {
+				saved, err := s.save(r, run.ID, file)
+				if err != nil {
 					return err
 				}
+				s.tellOfSecrets(r, saved)
 				result["saved"] = file.path
 			}
 			if file == nil || name != "" {

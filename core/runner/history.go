@@ -56,18 +56,38 @@ func (r *Runner) PictureFile(run Run) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := r.picturePath(run.ID)
-	if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
-		err = private.Write(path, jpeg)
-	}
-	if err != nil {
-		return "", problem.New(storage.CodeStorage, "Errand could not write the picture "+path+".", "Check that the disk has room.").Because(err)
+	path := r.picturePath(run.ID, "")
+	if err := writePicture(path, jpeg); err != nil {
+		return "", err
 	}
 	return path, nil
 }
 
-func (r *Runner) picturePath(id int64) string {
-	return filepath.Join(r.config.DataDir, "pictures", fmt.Sprintf("run-%d.jpg", id))
+// QuestionPictureFile writes an open question's picture into the data folder, until remove is called.
+func (r *Runner) QuestionPictureFile(id, questionID int64) (path string, remove func(), err error) {
+	jpeg, err := r.QuestionPicture(id, questionID)
+	if err != nil {
+		return "", nil, err
+	}
+	path = r.picturePath(id, questionPicture)
+	return path, func() { _ = os.Remove(path) }, writePicture(path, jpeg)
+}
+
+const questionPicture = "-question"
+
+func (r *Runner) picturePath(id int64, suffix string) string {
+	return filepath.Join(r.config.DataDir, "pictures", fmt.Sprintf("run-%d%s.jpg", id, suffix))
+}
+
+func writePicture(path string, jpeg []byte) error {
+	err := os.MkdirAll(filepath.Dir(path), 0o700)
+	if err == nil {
+		err = private.Write(path, jpeg)
+	}
+	if err != nil {
+		return problem.New(storage.CodeStorage, "Errand could not write the picture "+path+".", "Check that the disk has room.").Because(err)
+	}
+	return nil
 }
 
 // PageText returns what the model saw at a step.
@@ -87,7 +107,8 @@ func (r *Runner) DeleteRun(id int64) error {
 	if err := r.store.DeleteRun(id); err != nil {
 		return err
 	}
-	_ = os.Remove(r.picturePath(id)) // most runs have none
+	// Most runs have neither. A command that was killed while asking leaves the second.
+	_, _ = os.Remove(r.picturePath(id, "")), os.Remove(r.picturePath(id, questionPicture))
 	r.tell(Event{Type: EventRuns})
 	return nil
 }
