@@ -113,7 +113,7 @@ func (s *session) rootCommand(openWindow func(runner.Config) error) *cobra.Comma
 	flags := root.PersistentFlags()
 	flags.BoolVar(&s.json, "json", false, "print one JSON object on stdout")
 	flags.StringVar(&s.config.DataDir, "data-dir", "", "keep history, automations and the browser profile in `DIR`")
-	flags.StringVar(&s.config.Browser, "browser", "", "use the browser `NAME`: own (keeps sign-ins) or guest (keeps nothing)")
+	flags.StringVar(&s.config.Browser, "browser", "", "use the browser `NAME`: mine (your own Chrome), own (keeps sign-ins) or guest (keeps nothing)")
 	flags.StringVar(&s.config.CDPURL, "cdp-url", "", "use the running browser at `URL`, and leave it running")
 	flags.BoolVar(&s.config.Headless, "headless", false, "do not show the browser")
 	flags.StringArrayVar(&s.config.AllowFiles, "allow-file", nil, "let the run upload the file or folder at `PATH` (repeatable)")
@@ -121,6 +121,7 @@ func (s *session) rootCommand(openWindow func(runner.Config) error) *cobra.Comma
 	flags.StringArrayVar(&s.config.BlockSites, "block-site", nil, "keep runs from this `SITE`, besides the saved block list (repeatable)")
 	root.AddCommand(s.demoCommand(), s.runCommand(), s.recordCommand(), s.replayCommand(), s.observeCommand(), s.runsCommand(),
 		s.secretsCommand(), s.vaultCommand(), s.sitesCommand(), s.doctorCommand())
+	s.addBrowserCommands(root)
 	return root
 }
 
@@ -177,6 +178,7 @@ func (s *session) withRunner(do func(ctx context.Context, r *runner.Runner, args
 			return err
 		}
 		defer func() { s.warn(runner.ProblemOf(r.Close())) }()
+		defer s.guideToAllow(r)()
 		err = do(ctx, r, args)
 		if errors.Is(err, context.Canceled) {
 			return errCancelled

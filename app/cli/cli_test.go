@@ -104,7 +104,6 @@ func TestBadInputIsRefusedBeforeAnyWork(t *testing.T) {
 		"replay good.json --step-timeout 0s":     "--step-timeout",
 		"replay good.json --cdp-url=":            "--cdp-url is empty",
 		"replay good.json --cdp-url 9222":        "not the address of a browser",
-		"replay good.json --browser mine":        "cannot use the browser",
 		"replay good.json --browser cloud":       "cannot use the browser",
 		"replay good.json --allow-site a*.com":   "not the name of a site",
 		"sites block a.com ftp://b.com":          "not the name of a site",

@@ -45,11 +45,16 @@ func connect(ctx context.Context, address *url.URL) (*Browser, error) {
 			return nil, err
 		}
 	}
+	return dial(ctx, socket, address.Host)
+}
+
+func dial(ctx context.Context, socket, host string) (*Browser, error) {
 	transport, err := remote.DialContext(ctx, socket)
 	if err != nil {
 		return nil, err
 	}
 	b := newBrowser(transport, nil)
+	b.address = host
 	if err := b.greet(ctx); err != nil {
 		b.conn.close()
 		return nil, err

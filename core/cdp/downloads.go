@@ -22,8 +22,12 @@ type Download struct {
 	Ended bool
 	// Path is where the file is, under its real name. It stays empty when the download failed.
 	Path string
+	// Elsewhere says that it arrived, but where Errand cannot read it, so that Path is empty all the same.
+	Elsewhere bool
 
 	group *Group // nil for a download of the person's own tabs
+	// original is the file in a shared browser's folder that Path is a copy of.
+	original string
 }
 
 func (b *Browser) downloadBegins(e *browser.EventDownloadWillBegin) {
@@ -51,22 +55,24 @@ func (b *Browser) downloadProgresses(e *browser.EventDownloadProgress) {
 		return
 	}
 	delete(b.downloads, e.GUID)
-	b.moving.Go(func() {
-		path := ""
-		if e.State == "completed" {
+	b.chores.Go(func() {
+		path, arrived := "", e.State == "completed"
+		if arrived && b.shared {
+			path = b.collect(d)
+		} else if arrived {
 			path = d.file(e)
 		}
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		d.Ended, d.Path = true, path
+		d.Ended, d.Path, d.Elsewhere = true, path, arrived && b.shared && path == ""
 		if d.group != nil {
 			d.group.notify()
 		}
 	})
 }
 
-// file gives a finished download its real name, and returns where it is. Chrome has one download folder
-// for all tabs, so what the person fetched meanwhile is passed on to their own.
+// file gives a finished download its real name, and returns where it is. Errand's browser has one download
+// folder for all tabs, so what the person fetched there meanwhile is passed on to their own.
 func (d *Download) file(e *browser.EventDownloadProgress) string {
 	arrived, dir := e.FilePath, ""
 	if d.group != nil {
@@ -89,8 +95,26 @@ func (d *Download) file(e *browser.EventDownloadProgress) string {
 	return arrived
 }
 
-// moveInto moves a file into dir, adding a number to its name rather than overwrite another.
+// moveInto moves a file into dir.
 func moveInto(dir, name, from string) (string, error) {
+	if filepath.Dir(from) == dir {
+		return create(dir, name, func(to *os.File) error {
+			return errors.Join(to.Close(), os.Chmod(from, 0o600), os.Rename(from, to.Name()))
+		})
+	}
+	path, err := copyInto(dir, name, from)
+	if err != nil {
+		return "", err
+	}
+	return path, os.Remove(from)
+}
+
+func copyInto(dir, name, from string) (string, error) {
+	return create(dir, name, func(to *os.File) error { return errors.Join(copyFrom(to, from), to.Close()) })
+}
+
+// create makes a file in dir for fill to write and close, adding a number to its name rather than overwrite another.
+func create(dir, name string, fill func(*os.File) error) (string, error) {
 	if name = filepath.Base(name); !filepath.IsLocal(name) || name == "." {
 		name = "download"
 	}
@@ -108,12 +132,7 @@ func moveInto(dir, name, from string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if filepath.Dir(from) == dir {
-			err = errors.Join(to.Close(), os.Rename(from, path))
-		} else if err = errors.Join(copyFrom(to, from), to.Close()); err == nil {
-			return path, os.Remove(from)
-		}
-		if err != nil {
+		if err := fill(to); err != nil {
 			return "", errors.Join(err, os.Remove(path))
 		}
 		return path, nil

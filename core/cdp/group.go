@@ -23,10 +23,12 @@ type Group struct {
 	onDialog func(Dialog)
 	onSignal func(Signal)
 	gate     gate
+	front    *frontKeeper // nil unless the browser is quiet
 
 	adoptAll    bool
 	creating    bool
 	attaching   target.ID
+	borrowing   target.ID
 	announcer   *Tab
 	announcedAt time.Time
 }
@@ -36,11 +38,12 @@ func (b *Browser) NewGroup(ctx context.Context, script, downloadDir string) (*Gr
 	g := &Group{browser: b, scripts: []string{script}, downloadDir: downloadDir, changed: make(chan struct{})}
 	b.mu.Lock()
 	b.groups[g] = true
-	setUp := []*reply{
-		send(b.session, target.SetAutoAttach, autoAttach("page")).reply,
-		send(b.session, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+	g.keepFront()
+	setUp := []*reply{send(b.session, target.SetAutoAttach, autoAttach("page")).reply}
+	if !b.shared {
+		setUp = append(setUp, send(b.session, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
 			Behavior: "allowAndName", DownloadPath: downloadDir, EventsEnabled: new(true),
-		}).reply,
+		}).reply)
 	}
 	b.mu.Unlock()
 	if err := waitAll(ctx, setUp); err != nil {
@@ -54,26 +57,28 @@ func autoAttach(kind string) target.SetAutoAttachParams {
 	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: kind}}}
 }
 
-// Close lets go of the group's tabs, closing them unless keepTabs, and gives the browser its downloads back.
+// Close lets go of the group's tabs, closing those that it opened unless keepTabs.
 func (g *Group) Close(keepTabs bool) {
 	b := g.browser
+	g.front.stop()
 	b.mu.Lock()
 	var replies []*reply
 	for _, tab := range g.tabs {
 		switch {
 		case tab.closed:
 		case keepTabs:
-			replies = append(replies, send(b.session, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: tab.session.id}).reply)
+			replies = append(replies, tab.detach())
 		default:
-			replies = append(replies, send(b.session, target.CloseTarget, target.CloseTargetParams{TargetID: tab.target}).reply)
+			replies = append(replies, tab.close())
 		}
 	}
 	delete(b.groups, g)
 	g.onDialog, g.onSignal = nil, nil
 	if len(b.groups) == 0 {
-		replies = append(replies,
-			send(b.session, target.SetAutoAttach, target.SetAutoAttachParams{Flatten: new(true)}).reply,
-			send(b.session, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "default"}).reply)
+		replies = append(replies, send(b.session, target.SetAutoAttach, target.SetAutoAttachParams{Flatten: new(true)}).reply)
+		if !b.shared {
+			replies = append(replies, send(b.session, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "default"}).reply)
+		}
 	}
 	b.mu.Unlock()
 	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
@@ -87,21 +92,31 @@ func (g *Group) Close(keepTabs bool) {
 func (g *Group) NewTab(ctx context.Context) (*Tab, error) {
 	b := g.browser
 	g.locked(func() { g.creating = true })
-	created, err := send(b.session, target.CreateTarget, target.CreateTargetParams{URL: "about:blank"}).get(ctx)
-	g.locked(func() { g.creating, g.attaching = false, created.TargetID })
+	created, err := send(b.session, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", Background: new(b.quiet)}).get(ctx)
+	g.locked(func() { g.creating = false })
 	if err != nil {
 		return nil, err
 	}
+	tab, err := g.attach(ctx, created.TargetID)
+	if err != nil {
+		send(b.session, target.CloseTarget, target.CloseTargetParams{TargetID: created.TargetID})
+		return nil, err
+	}
+	return tab, waitAll(ctx, tab.setUp)
+}
+
+func (g *Group) attach(ctx context.Context, id target.ID) (*Tab, error) {
+	g.locked(func() { g.attaching = id })
 	// Chrome reports the new session before it answers, so the tab is known by then.
-	if err := send(b.session, target.AttachToTarget, target.AttachToTargetParams{TargetID: created.TargetID, Flatten: new(true)}).wait(ctx); err != nil {
+	if err := send(g.browser.session, target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)}).wait(ctx); err != nil {
 		return nil, err
 	}
 	var tab *Tab
-	g.locked(func() { tab = g.tabByTarget(created.TargetID) })
+	g.locked(func() { tab = g.tabByTarget(id) })
 	if tab == nil {
 		return nil, ErrGone
 	}
-	return tab, waitAll(ctx, tab.setUp)
+	return tab, nil
 }
 
 // Tabs lists the open tabs, oldest first.

@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,28 +12,36 @@ import (
 	"slices"
 	"time"
 
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
 	"errand/core/problem"
 )
 
 const (
+	startPage  = "about:blank"
 	startLimit = 45 * time.Second
 	// exitLimit is how long Chrome gets to write its cookies before it is killed.
 	exitLimit = 15 * time.Second
 )
 
-var errProfileInUse = problem.New("profile_in_use", "Errand's browser profile is already open in another window or command.",
+// CodeProfileInUse is the Problem of a profile that another browser has open.
+const CodeProfileInUse = "profile_in_use"
+
+// ErrProfileInUse says that another browser has the profile open.
+var ErrProfileInUse = problem.New(CodeProfileInUse, "That browser profile is already open: in a sign-in window, or in another Errand window or command.",
 	"Close that browser window or let the other run finish, then try again.")
 
 // secretVariable matches what Errand reads from its environment and the browser has no use for.
-var secretVariable = regexp.MustCompile(`^(ERRAND_SECRET_.*|(OPENAI|ANTHROPIC|GEMINI|OLLAMA)_API_KEY)=`)
+var secretVariable = regexp.MustCompile(`(?i)^(ERRAND_(SECRET_.*|VAULT_.*|TOKEN)|(OPENAI|ANTHROPIC|GEMINI|OLLAMA)_API_KEY)=`)
 
 // LaunchOptions say which browser to start, and on which profile.
 type LaunchOptions struct {
 	Path       string
 	ProfileDir string
-	Headless   bool
+	// Borrowed says that ProfileDir is a folder of the person's, in which Errand removes nothing.
+	Borrowed bool
+	Headless bool
 }
 
 // process is a browser that Errand started.
@@ -44,65 +53,97 @@ type process struct {
 
 // Launch starts a browser and controls it through a private pipe. ctx bounds only the start.
 func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
-	if !options.Headless && !HasDisplay() {
-		return nil, problem.New("no_display", "There is no screen to show the browser on.", "Add --headless to run without one.")
-	}
-	profile, err := prepareProfile(options.ProfileDir)
+	args, err := options.prepare()
 	if err != nil {
 		return nil, err
 	}
-	failed := problem.New("browser_failed", fmt.Sprintf("The browser at %s did not start.", options.Path),
-		"Check that it opens by itself, or choose another in Settings.")
-	p, transport, err := startProcess(options.Path, arguments(profile, options.Headless))
+	p, transport, err := startProcess(options.Path, append(args, "--remote-debugging-pipe", startPage))
 	if err != nil {
-		return nil, failed.Because(err)
+		return nil, options.failure(err)
 	}
 	b := newBrowser(transport, p)
+	b.launched = options
 	starting, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
 	if err := b.greet(starting); err != nil {
 		b.conn.close()
 		p.end(time.Second)
-		if ctx.Err() != nil {
+		switch {
+		case ctx.Err() != nil:
 			return nil, ctx.Err()
+		case ProfileInUse(options.ProfileDir):
+			return nil, ErrProfileInUse
+		case bytes.Contains(p.output.text, []byte("disallowed by the system admin")):
+			return nil, errForbidden
 		}
-		if profileInUse(profile) {
-			return nil, errProfileInUse
-		}
-		return nil, failed.Because(fmt.Errorf("%s: %s", p.cmd.ProcessState, p.output.text))
+		return nil, options.failure(fmt.Errorf("%s: %s", p.cmd.ProcessState, p.output.text))
 	}
 	return b, nil
 }
 
-func prepareProfile(dir string) (string, error) {
-	dir, err := filepath.Abs(dir)
-	if err == nil && profileInUse(dir) {
-		return "", errProfileInUse
-	}
-	// Keeping session cookies also restores tabs, and reloading a run's last page could repeat an order.
-	if err == nil {
-		err = errors.Join(os.MkdirAll(dir, 0o700), os.RemoveAll(filepath.Join(dir, "Default", "Sessions")))
-	}
-	if err != nil {
-		return "", problem.New("browser_failed", "Errand cannot write its browser profile.", "Check that the data folder can be written to.").Because(err)
-	}
-	return dir, nil
+func (o LaunchOptions) failure(cause error) error {
+	return problem.New("browser_failed", fmt.Sprintf("The browser at %s did not start.", o.Path),
+		"Check that it opens by itself, or choose another in Settings.").Because(cause)
 }
 
-// arguments leaves out chromedp's usual flags on purpose: password-store=basic and use-mock-keychain
-// destroy a profile's cookies, and others switch off protections that a person expects.
-func arguments(profile string, headless bool) []string {
-	args := []string{
-		"--user-data-dir=" + profile, "--remote-debugging-pipe", "--no-first-run", "--no-default-browser-check",
-		"--restore-last-session", "--hide-crash-restore-bubble", "--window-size=1280,900",
+// prepare readies the profile and returns the browser's arguments. It leaves out chromedp's usual flags on
+// purpose: password-store=basic and use-mock-keychain destroy a profile's cookies, and others switch off
+// protections that a person expects.
+func (o LaunchOptions) prepare() ([]string, error) {
+	if !o.Headless && !HasDisplay() {
+		return nil, problem.New("no_display", "There is no screen to show the browser on.", "Add --headless to run without one.")
 	}
-	if headless {
+	dir, err := filepath.Abs(o.ProfileDir)
+	if err == nil && ProfileInUse(dir) {
+		return nil, ErrProfileInUse
+	}
+	args := []string{"--user-data-dir=" + dir, "--no-first-run", "--no-default-browser-check", "--restore-last-session", "--hide-crash-restore-bubble"}
+	if o.Borrowed {
+		if err := CheckFolder(dir); err != nil {
+			return nil, err
+		}
+	} else if err == nil {
+		err = errors.Join(os.MkdirAll(dir, 0o700), removeTraces(dir))
+		args = append(args, "--profile-directory=Default", "--window-size=1280,900")
+	}
+	if err != nil {
+		return nil, problem.New("browser_failed", "Errand cannot write its browser profile.", "Check that the data folder can be written to.").Because(err)
+	}
+	if o.Headless {
 		args = append(args, "--headless")
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chrome refuses to run as root without it.
 	}
-	return append(args, "about:blank")
+	return args, nil
+}
+
+// closeStartTab keeps a blank tab from being added to the person's restored ones at every start.
+func (b *Browser) closeStartTab() {
+	ctx, cancel := context.WithTimeout(context.Background(), closeLimit)
+	defer cancel()
+	pages, _ := b.targets(ctx, "page") // A browser that does not answer is closed all the same.
+	if i := slices.IndexFunc(pages, func(p *target.Info) bool { return p.URL == startPage }); i >= 0 && len(pages) > 1 {
+		_ = send(b.session, target.CloseTarget, target.CloseTargetParams{TargetID: pages[i].TargetID}).wait(ctx)
+	}
+}
+
+func newProcess(path string, args []string) *process {
+	p := &process{cmd: exec.Command(path, args...), exited: make(chan struct{})}
+	p.cmd.Env = slices.DeleteFunc(os.Environ(), secretVariable.MatchString)
+	setApart(p.cmd)
+	return p
+}
+
+func (p *process) start() error {
+	if err := p.cmd.Start(); err != nil {
+		return err
+	}
+	go func() {
+		_ = p.cmd.Wait() // ProcessState says how it ended.
+		close(p.exited)
+	}()
+	return nil
 }
 
 func startProcess(path string, args []string) (*process, chromedp.Transport, error) {
@@ -115,18 +156,13 @@ func startProcess(path string, args []string) (*process, chromedp.Transport, err
 		return nil, nil, errors.Join(err, theirIn.Close(), ourOut.Close())
 	}
 	transport := chromedp.NewPipeConn(ourIn, ourOut)
-	p := &process{cmd: exec.Command(path, args...), exited: make(chan struct{})}
-	p.cmd.Env = slices.DeleteFunc(os.Environ(), secretVariable.MatchString)
+	p := newProcess(path, args)
 	p.cmd.Stdout, p.cmd.Stderr = &p.output, &p.output
 	p.cmd.WaitDelay = 200 * time.Millisecond // Chrome's crash reporter keeps the output open.
 	handOver(p.cmd, theirIn, theirOut)
-	if err := errors.Join(p.cmd.Start(), theirIn.Close(), theirOut.Close()); err != nil {
+	if err := errors.Join(p.start(), theirIn.Close(), theirOut.Close()); err != nil {
 		return nil, nil, errors.Join(err, transport.Close())
 	}
-	go func() {
-		_ = p.cmd.Wait() // ProcessState says how it ended.
-		close(p.exited)
-	}()
 	return p, transport, nil
 }
 

@@ -46,7 +46,7 @@ type Tab struct {
 
 func (g *Group) adopt(s session, info *target.Info, opener *Tab) {
 	t := &Tab{
-		Number: len(g.tabs) + 1, Opener: opener, group: g, target: info.TargetID, session: s,
+		Number: len(g.tabs) + 1, Opener: opener, Borrowed: info.TargetID == g.borrowing, group: g, target: info.TargetID, session: s,
 		requests: map[string]*Request{}, dragged: make(chan dragData, 1),
 	}
 	t.main = t.frame(proto.FrameID(info.TargetID))
@@ -55,6 +55,9 @@ func (g *Group) adopt(s session, info *target.Info, opener *Tab) {
 	g.log.tabs = append(g.log.tabs, &TabEvent{At: time.Now(), Tab: t, Opened: true})
 	// Without this, a tab in the background loses clicks and keys and its timers crawl.
 	send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	if g.browser.quiet {
+		s.keepDrawing()
+	}
 	t.setUp = t.prepare(s)
 	g.notify()
 }
@@ -176,17 +179,31 @@ func (t *Tab) Title(ctx context.Context) (string, error) {
 	return result.TargetInfo.Title, nil
 }
 
-// Show brings the tab to the front of its window.
+// Show brings the tab to the front of its window, unless that is a window of the person's.
 func (t *Tab) Show(ctx context.Context) error {
-	return send(t.session, page.BringToFront, proto.Empty{}).wait(ctx)
+	if t.group.browser.quiet {
+		return nil
+	}
+	return t.Raise(ctx)
 }
 
 // Raise puts the tab before the person, because they are wanted there.
-func (t *Tab) Raise(ctx context.Context) error { return t.Show(ctx) }
+func (t *Tab) Raise(ctx context.Context) error {
+	return send(t.session, page.BringToFront, proto.Empty{}).wait(ctx)
+}
 
-// Close closes the tab.
-func (t *Tab) Close(ctx context.Context) error {
-	return send(t.group.browser.session, target.CloseTarget, target.CloseTargetParams{TargetID: t.target}).wait(ctx)
+// Close closes the tab. A borrowed one only leaves the group.
+func (t *Tab) Close(ctx context.Context) error { return t.close().wait(ctx) }
+
+func (t *Tab) close() *reply {
+	if t.Borrowed {
+		return t.detach()
+	}
+	return send(t.group.browser.session, target.CloseTarget, target.CloseTargetParams{TargetID: t.target}).reply
+}
+
+func (t *Tab) detach() *reply {
+	return send(t.group.browser.session, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: t.session.id}).reply
 }
 
 // Picture returns a JPEG of what the tab shows. Chrome may never answer for a page that is replaced

@@ -3,21 +3,19 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/url"
 	"os"
-	"path/filepath"
-	"sync"
 
-	"errand/core/actions"
 	"errand/core/cdp"
-	"errand/core/problem"
 )
 
-// The browsers that a run can use, besides one at Config.CDPURL.
+// The browsers that a run can use.
 const (
-	BrowserOwn   = "own"   // Errand's lasting profile, in the data folder
+	BrowserMine  = "mine"  // the Chrome that the person already uses
+	BrowserOwn   = "own"   // one of Errand's lasting profiles
 	BrowserGuest = "guest" // a temporary profile, removed after the run
+	// BrowserAtAddress is the one at Config.CDPURL. It cannot be chosen by name.
+	BrowserAtAddress = "address"
 )
 
 // BrowserUse says which browser one run uses. Its zero value leaves that to Config and Settings.
@@ -25,155 +23,126 @@ type BrowserUse struct {
 	Browser string `json:"browser,omitempty"`
 	// Profile names one of the own browser's profiles.
 	Profile string `json:"profile,omitempty"`
-	// Tab hands over one of the tabs of the person's Chrome, to work on as it is.
+	// Tab hands over one of the tabs of the person's Chrome, to work on as it is. It is the ID of an
+	// OpenTab, or words from the title or address of exactly one.
 	Tab string `json:"tab,omitempty"`
 }
 
-// browserChoice says which browser a run uses: the one at address, or else a launched one.
+// Browsers is the state of every browser that a run could use.
+type Browsers struct {
+	// Browser and Profile are what a run uses unless it asks for another, and InUse says so in plain words.
+	Browser string `json:"browser"`
+	Profile string `json:"profile"`
+	InUse   string `json:"in_use"`
+	// Fixed says that the command line chose it, so that Settings cannot change it.
+	Fixed bool `json:"fixed"`
+	// Problem says why runs cannot use that choice, such as a profile that is gone.
+	Problem  *Problem  `json:"problem,omitempty"`
+	Mine     Mine      `json:"mine"`
+	Profiles []Profile `json:"profiles"`
+}
+
+// Browsers is quick and raises no dialog. No event says that the person has ticked Chrome's switch, or has
+// opened a profile outside Errand, so a screen that waits for either asks again.
+func (r *Runner) Browsers() (Browsers, error) {
+	profiles, err := r.profiles()
+	if err != nil {
+		return Browsers{}, err
+	}
+	choice, err := r.chooseBrowser(BrowserUse{})
+	state := Browsers{
+		Browser: choice.kind, Profile: choice.profile.Name, InUse: choice.String(), Problem: ProblemOf(err),
+		Fixed: r.config.CDPURL != "" || r.config.use() != BrowserUse{},
+		Mine:  r.browsers.mine.state(), Profiles: each(profiles, r.browsers.own.describe),
+	}
+	if choice.kind == BrowserMine {
+		state.InUse = "Your " + state.Mine.Name
+	}
+	return state, nil
+}
+
+// browserChoice says which browser a run uses.
 type browserChoice struct {
+	kind    string
 	address string
-	path    string
-	// profile is empty for a guest.
-	profile  string
+	tab     string
+	// These are for a browser that Errand starts.
+	path     string
+	profile  profile
 	headless bool
+}
+
+// implied names the browser that a profile or a tab belongs to, when use names none.
+func (use BrowserUse) implied() string {
+	switch {
+	case use.Browser != "":
+		return use.Browser
+	case use.Tab != "":
+		return BrowserMine
+	case use.Profile != "":
+		return BrowserOwn
+	}
+	return ""
 }
 
 // chooseBrowser follows Config first, then use, then Settings.
 func (r *Runner) chooseBrowser(use BrowserUse) (browserChoice, error) {
-	if r.config.CDPURL != "" {
-		return browserChoice{address: r.config.CDPURL}, nil
+	choice := browserChoice{kind: BrowserAtAddress, address: r.config.CDPURL, tab: cmp.Or(r.config.Tab, use.Tab)}
+	if choice.address != "" {
+		return choice, nil
 	}
 	settings, err := r.Settings()
 	if err != nil {
-		return browserChoice{}, err
+		return choice, err
 	}
-	choice := browserChoice{path: cmp.Or(os.Getenv("ERRAND_CHROME"), settings.BrowserPath), headless: r.config.Headless}
-	name := cmp.Or(r.config.Browser, use.Browser, settings.Browser)
-	if name == BrowserOwn {
-		choice.profile = filepath.Join(r.config.DataDir, "profiles", "default")
+	choice.kind = cmp.Or(r.config.use().implied(), use.implied(), settings.Browser)
+	if err := checkBrowser(choice.kind); err != nil || choice.kind == BrowserMine {
+		return choice, err
 	}
-	return choice, checkBrowser(name)
+	if choice.tab != "" {
+		return choice, badInput("A tab can be handed over only in your own Chrome, and this run would use another browser.", "Choose your own Chrome (--browser mine).")
+	}
+	choice.path, choice.headless = settings.chromePath(), r.config.Headless
+	if choice.kind == BrowserOwn {
+		choice.profile, err = r.findProfile(cmp.Or(r.config.Profile, use.Profile, settings.Profile))
+	}
+	return choice, err
 }
 
-func (c browserChoice) guest() bool { return c.address == "" && c.profile == "" }
+func (s Settings) chromePath() string { return cmp.Or(os.Getenv("ERRAND_CHROME"), s.BrowserPath) }
+
+func (c browserChoice) guest() bool { return c.kind == BrowserGuest }
 
 func (c browserChoice) String() string {
-	switch {
-	case c.address != "":
+	switch c.kind {
+	case BrowserAtAddress:
 		// The rest of the address may be a token. Config has checked that it parses.
 		address, _ := url.Parse(c.address)
 		return "The browser at " + address.Host
-	case c.guest():
+	case BrowserMine:
+		return "Your Chrome"
+	case BrowserGuest:
 		return "A guest browser"
 	}
-	return "Errand's own browser"
+	if c.profile.Name == DefaultProfile {
+		return "Errand's own browser"
+	}
+	return "Errand's own browser, profile “" + c.profile.Name + "”"
 }
 
+func (c browserChoice) launchOptions() (cdp.LaunchOptions, error) {
+	path, err := cdp.Find(c.path)
+	return cdp.LaunchOptions{Path: path, ProfileDir: c.profile.dir, Borrowed: c.profile.Named, Headless: c.headless}, err
+}
+
+// connect starts the browser, or attaches to the one at an address.
 func (c browserChoice) connect(ctx context.Context) (*cdp.Browser, error) {
 	if c.address != "" {
 		return cdp.Attach(ctx, c.address)
 	}
-	path, err := cdp.Find(c.path)
+	options, err := c.launchOptions()
 	if err != nil {
 		return nil, err
 	}
-	return cdp.Launch(ctx, cdp.LaunchOptions{Path: path, ProfileDir: c.profile, Headless: c.headless})
-}
-
-// stage is where one run happens: its tabs, and the browser that holds them.
-type stage struct {
-	env     *actions.Env
-	browser *cdp.Browser
-	// name says which browser it is, in plain words.
-	name string
-	// guestProfile is set when the browser lasts only as long as the stage.
-	guestProfile string
-}
-
-func (s *stage) close() {
-	if s.env != nil {
-		s.env.Close(false)
-	}
-	if s.guestProfile != "" {
-		if s.browser != nil {
-			_ = s.browser.Close() // nothing in it is to be kept
-		}
-		_ = os.RemoveAll(s.guestProfile)
-	}
-}
-
-func gone(browser *cdp.Browser) bool {
-	select {
-	case <-browser.Done():
-		return true
-	default:
-		return false
-	}
-}
-
-// browsers keeps one browser open from run to run.
-type browsers struct {
-	mu     sync.Mutex
-	kept   *cdp.Browser
-	choice browserChoice
-}
-
-// open returns a stage with one blank tab.
-func (b *browsers) open(ctx context.Context, choice browserChoice, options actions.Options) (*stage, error) {
-	s := &stage{}
-	var err error
-	if choice.guest() {
-		err = s.openGuest(ctx, choice, options)
-	} else {
-		err = b.openKept(ctx, s, choice, options)
-	}
-	if err != nil {
-		s.close()
-		return nil, err
-	}
-	s.name = fmt.Sprintf("%s (%s)", choice, s.browser.Version())
-	return s, nil
-}
-
-func (s *stage) openGuest(ctx context.Context, choice browserChoice, options actions.Options) (err error) {
-	if s.guestProfile, err = os.MkdirTemp("", "errand-guest-"); err != nil {
-		return problem.New(problem.Unexpected, "Errand could not make a temporary folder for the guest browser.",
-			"Check that the disk has room.").Because(err)
-	}
-	choice.profile = s.guestProfile
-	if s.browser, err = choice.connect(ctx); err != nil {
-		return err
-	}
-	s.env, err = actions.Open(ctx, s.browser, options)
-	return err
-}
-
-func (b *browsers) openKept(ctx context.Context, s *stage, choice browserChoice, options actions.Options) (err error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.kept != nil && b.choice == choice && !gone(b.kept) {
-		s.browser = b.kept
-		// A browser that is still closing looks alive until it is asked for a tab.
-		if s.env, err = actions.Open(ctx, b.kept, options); err == nil || ctx.Err() != nil {
-			return err
-		}
-	}
-	if b.kept != nil {
-		_ = b.kept.Close()
-	}
-	if b.kept, err = choice.connect(ctx); err != nil {
-		return err
-	}
-	b.choice, s.browser = choice, b.kept
-	s.env, err = actions.Open(ctx, b.kept, options)
-	return err
-}
-
-func (b *browsers) close() error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.kept == nil {
-		return nil
-	}
-	return b.kept.Close()
+	return cdp.Launch(ctx, options)
 }

@@ -20,7 +20,9 @@ type Config struct {
 	// Browser is empty for the one in Settings.
 	Browser string
 	// Profile is the name of one of the own browser's profiles, or a folder.
-	Profile  string
+	Profile string
+	// Tab is a tab to hand over, as in BrowserUse.
+	Tab      string
 	CDPURL   string
 	Headless bool
 	// AllowSites takes the place of the allow list in Settings, and BlockSites adds to the block list.
@@ -40,6 +42,9 @@ func (c Config) checked() (Config, error) {
 	}
 	if err := checkBrowser(c.Browser); err != nil {
 		return c, err
+	}
+	if c.Profile != "" && (c.use().implied() != BrowserOwn || c.CDPURL != "") {
+		return c, badInput("--profile names a profile of Errand's own browser, but another browser was asked for.", "Give only one of them.")
 	}
 	if c.CDPURL != "" {
 		if c.Browser != "" {
@@ -63,15 +68,19 @@ func (c Config) checked() (Config, error) {
 	return c, nil
 }
 
+func (c Config) use() BrowserUse {
+	return BrowserUse{Browser: c.Browser, Profile: c.Profile, Tab: c.Tab}
+}
+
 func checkBrowser(name string) error {
 	switch name {
-	case "", BrowserOwn, BrowserGuest:
+	case "", BrowserMine, BrowserOwn, BrowserGuest:
 		return nil
-	case "mine", "cloud":
+	case "cloud":
 		return badInput(fmt.Sprintf("This version of Errand cannot use the browser “%s”.", name),
-			"Choose own or guest, or attach to a running browser with --cdp-url.")
+			"Choose mine, own or guest, or attach to a running browser with --cdp-url.")
 	}
-	return badInput(fmt.Sprintf("There is no browser called “%s”.", name), "Choose own or guest.")
+	return badInput(fmt.Sprintf("There is no browser called “%s”.", name), "Choose mine, own or guest.")
 }
 
 func usualDataDir() (string, error) {

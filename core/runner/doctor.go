@@ -22,17 +22,26 @@ func checked(name, detail string, err error) Check {
 	return Check{Name: name, Status: CheckOK, Detail: detail}
 }
 
-// tryBrowser opens a tab and describes it. A launched browser is an unseen guest, which disturbs nothing.
+// tryBrowser opens a tab and describes it. A launched browser is an unseen guest, which disturbs nothing,
+// and the person's Chrome is not made to ask them.
 func (r *Runner) tryBrowser(ctx context.Context) (detail string, err error) {
 	choice, err := r.chooseBrowser(BrowserUse{})
 	if err != nil {
 		return "", err
 	}
-	if choice.address == "" {
+	chosen := choice.String()
+	launched := choice.kind == BrowserOwn || choice.kind == BrowserGuest
+	if launched {
 		if choice.path, err = cdp.Find(choice.path); err != nil {
 			return "", err
 		}
-		choice.profile, choice.headless = "", true
+		choice.kind, choice.headless = BrowserGuest, true
+	} else if choice.kind == BrowserMine && r.browsers.mine.state().State != MineConnected {
+		found, err := cdp.FindSwitch(ctx)
+		if err != nil {
+			return chosen, err
+		}
+		return fmt.Sprintf("Your %s is switched on, and will ask you to allow Errand", found.Name), nil
 	}
 	stage, err := r.openOutsideRun(ctx, choice)
 	if err != nil {
@@ -40,8 +49,8 @@ func (r *Runner) tryBrowser(ctx context.Context) (detail string, err error) {
 	}
 	defer stage.close()
 	detail = stage.name
-	if choice.address == "" {
-		detail = fmt.Sprintf("%s (%s)", choice.path, stage.browser.Version())
+	if launched {
+		detail = fmt.Sprintf("%s: %s (%s)", chosen, choice.path, stage.browser.Version())
 		if !cdp.HasDisplay() {
 			detail += "; there is no screen, so runs need --headless"
 		}

@@ -48,7 +48,9 @@ func Open(config Config) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Runner{config: config, store: store, keys: keys{store: store}, jobs: map[int64]*job{}}, nil
+	r := &Runner{config: config, store: store, keys: keys{store: store}, jobs: map[int64]*job{}}
+	r.browsers.init(func() { r.tell(Event{Type: EventBrowsers}) })
+	return r, nil
 }
 
 // Close cancels what is running, keeps a recording's steps, and closes the browser and the database.
@@ -66,6 +68,7 @@ func (r *Runner) Close() error {
 		_ = r.Stop(id)
 	}
 	r.workers.Wait()
+	r.browsers.stop()
 	return errors.Join(r.browsers.close(), r.store.Close())
 }
 

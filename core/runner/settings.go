@@ -88,6 +88,11 @@ func (r *Runner) SaveSettings(settings Settings) (Settings, error) {
 	if err := checkBrowser(settings.Browser); err != nil {
 		return Settings{}, err
 	}
+	if settings.Profile != before.Profile {
+		if err := r.checkProfile(settings.Profile); err != nil {
+			return Settings{}, err
+		}
+	}
 	path := strings.TrimSpace(settings.BrowserPath)
 	if path != "" && path != before.BrowserPath {
 		if _, err := cdp.Find(path); err != nil {
