@@ -40,7 +40,7 @@ func (m model) number(name string) (number string) {
 	sitetest.Until(m, name+" to be described", func() bool {
 		o, err := m.env.Observe(m.Context())
 		if err != nil {
-			m.Fatal(err)
+			m.Fatal(err, errors.Unwrap(err))
 		}
 		if found := regexp.MustCompile(`\[(\d+)\] \w+ "` + name + `"`).FindStringSubmatch(o.Text); found != nil {
 			number = found[1]
@@ -93,7 +93,7 @@ func TestEveryActionOfAModelReplays(t *testing.T) {
 			<ul hidden><li role=option onclick="$('[role=combobox]').textContent = 'Red'; $('ul').hidden = true">Red</ul>
 			<script>$('input').onkeydown = (e) => { if (e.key === 'Enter') tell([e.target.value, $('[type=checkbox]').checked, $('select').value, $('div').textContent].join()) }</script>`,
 	})
-	m := visit(t, site, patient, guard.Options{})
+	m := visit(t, site, patient, guard.Options{ApproveAll: true})
 	if !m.does("click", `{"index": <Other>}`).Moved {
 		t.Error("a link did not move the page")
 	}
@@ -141,7 +141,7 @@ func TestAPagesQuestionGoesToThePerson(t *testing.T) {
 func TestAFormSentTooEarlyIsLeftOut(t *testing.T) {
 	site := sitetest.New(t, map[string]string{"/": `<form method=post action=/send><label>Name <input name=n required></label>
 		<label>Password <input name=p type=password></label><button>Send</button></form>`})
-	m := visit(t, site, patient, guard.Options{})
+	m := visit(t, site, patient, guard.Options{ApproveAll: true})
 	if _, err := m.tries("click", `{"index": <Send>}`); err == nil || !strings.Contains(err.Error(), "Name") {
 		t.Errorf("an incomplete form gave %v", err)
 	}
@@ -161,7 +161,7 @@ func TestAFormSentTooEarlyIsLeftOut(t *testing.T) {
 func TestANumberDoesNotFollowItsElementToAnotherRow(t *testing.T) {
 	site := sitetest.New(t, map[string]string{"/": `<div><b>Ivy</b> <button onclick="tell($('b').textContent)">Remove</button></div>
 		<p><a href=# onclick="$('b').textContent = 'Sam'; return false">Sort</a>`})
-	m := visit(t, site, patient, guard.Options{})
+	m := visit(t, site, patient, guard.Options{ApproveAll: true})
 	remove, sort := m.number("Remove"), m.number("Sort")
 	m.does("click", `{"index": `+sort+`}`)
 	if _, err := m.tries("click", `{"index": `+remove+`}`); err == nil || !strings.Contains(err.Error(), "changed") {
@@ -177,7 +177,7 @@ func TestAPageOrServerThatNeverAnswersEndsTheStep(t *testing.T) {
 		asked <- true
 		<-t.Context().Done()
 	})
-	m := visit(t, site, patient, guard.Options{})
+	m := visit(t, site, patient, guard.Options{ApproveAll: true})
 	step, _ := actions.FromModel("click", []byte(`{"index": `+m.number("Ask")+`}`))
 	ctx, stop := context.WithCancel(t.Context())
 	go func() { <-asked; stop() }()
@@ -185,7 +185,7 @@ func TestAPageOrServerThatNeverAnswersEndsTheStep(t *testing.T) {
 		t.Errorf("Stop gave %v", err)
 	}
 	for name, want := range map[string]string{"Ask": "did not answer", "Spin": "stopped responding"} {
-		m := visit(t, site, 1500*time.Millisecond, guard.Options{})
+		m := visit(t, site, 1500*time.Millisecond, guard.Options{ApproveAll: true})
 		if _, err := m.tries("click", `{"index": <`+name+`>}`); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v", name, err)
 		}

@@ -44,6 +44,9 @@ type pending struct {
 func (t *turn) await(ctx context.Context, final bool) error {
 	var downloaded int64
 	for pause := newPause(t.env.group); ; {
+		if err := t.env.waiting.settle(ctx); err != nil {
+			return err
+		}
 		w := t.watch(final)
 		if err := w.failure(ctx); err != nil {
 			return err
@@ -61,7 +64,7 @@ func (t *turn) await(ctx context.Context, final bool) error {
 			if err := again.failure(ctx); err != nil {
 				return err
 			}
-			if again.browserPending() == nil && len(again.traced) <= len(w.traced) {
+			if again.browserPending() == nil && !t.env.waiting.isOpen() && len(again.traced) <= len(w.traced) {
 				return again.finish(ctx)
 			}
 			continue
@@ -70,7 +73,7 @@ func (t *turn) await(ctx context.Context, final bool) error {
 			downloaded, t.lastByte = bytes, time.Now()
 			t.progress(0)
 		}
-		if w.idle > waiting.limit && !t.isAsking() {
+		if w.idle > waiting.limit && !t.env.waiting.isOpen() {
 			if waiting.what == nil {
 				return w.finish(ctx)
 			}
@@ -94,6 +97,8 @@ func (t *turn) watch(final bool) *watch {
 		}
 	}
 	note(t.lastByte)
+	_, asked := t.env.waiting.state()
+	note(asked)
 	seen := map[string]int{}
 	for _, c := range t.trace(w.Activity) {
 		key := signature(c.Method, c.URL)
@@ -156,7 +161,7 @@ func (w *watch) failure(ctx context.Context) error {
 		return errCrashed
 	}
 	for _, d := range w.Downloads {
-		if d.Ended && d.Path == "" {
+		if d.Ended && d.Path == "" && !d.Elsewhere {
 			return problem.New(CodeSiteRefused, "The download of "+dom.Quote(d.Name)+" failed.", "Try again.")
 		}
 	}
@@ -241,7 +246,9 @@ func (w *watch) finish(ctx context.Context) error {
 		}
 	}
 	for _, d := range w.Downloads {
-		w.note("Downloaded %s.", dom.Quote(d.Name))
+		if w.note("Downloaded %s.", dom.Quote(d.Name)); d.Elsewhere {
+			w.note("It is in your browser's downloads.")
+		}
 	}
 	w.noteOwed()
 	return nil

@@ -39,6 +39,9 @@ var navigate = define(action[navigateArgs]{
 		if err != nil {
 			return err
 		}
+		if err := t.mayOpen(ctx, address); err != nil {
+			return err
+		}
 		if a.NewTab {
 			if t.Tab, err = t.env.group.NewTab(ctx); err != nil {
 				return err
@@ -62,6 +65,9 @@ func visit(ctx context.Context, tab *cdp.Tab, address string) error {
 // Visit opens an address for the person to work on. It is not a step, and leaves dialogs to them.
 func (e *Env) Visit(ctx context.Context, written string) error {
 	address, err := guard.Address(written)
+	if err == nil {
+		err = e.Guard().Listed(address)
+	}
 	if err != nil {
 		return err
 	}
@@ -196,6 +202,8 @@ var closeTab = define(action[tabArgs]{
 			return errNotNeeded
 		case err != nil:
 			return err
+		case tab.Borrowed:
+			return problem.New(guard.CodeRefused, "That tab is the person's own, so it stays open.", "")
 		case len(t.env.group.Tabs()) == 1:
 			return problem.New(CodeBadAction, "The last tab cannot be closed.", "")
 		}

@@ -118,7 +118,7 @@ func (d *definition) decode(params map[string]any, into any) error {
 func definitions() []*definition {
 	return []*definition{
 		navigate, goBack, reload, wait, click, input, selectDropdown, setChecked, sendKeys, scroll, hover, drag, uploadFile,
-		switchTab, closeTab, done,
+		switchTab, closeTab, askUser, done,
 	}
 }
 

@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"time"
 
 	"errand/core/cdp"
@@ -31,10 +32,15 @@ func (e *Env) attend() {
 	}
 }
 
-// Rest leaves the tabs to the person until the next step: their dialogs are theirs to answer.
+// Rest leaves dialogs to the person until the next step. What a model left running gets no more approvals.
 func (e *Env) Rest() {
 	e.attending, e.replaying = false, false
 	e.group.OnDialog(nil)
+	e.sentry.locked(func() {
+		if e.sentry.cancel != nil {
+			e.sentry.cancel()
+		}
+	})
 }
 
 func (e *Env) answer(d cdp.Dialog) {
@@ -50,24 +56,33 @@ func (t *turn) answer(d cdp.Dialog) (accept bool, text string) {
 	if t.want == nil {
 		return t.answerFreely(d)
 	}
+	position, accept := t.recordedAnswer(d)
+	if position < 0 {
+		return accept, ""
+	}
+	text, _, err := t.env.reveal(t.question, t.Step.Effects.Dialogs[position].Text, dom.Origin(d.URL))
+	if err != nil {
+		t.setSurprise(err)
+		return false, ""
+	}
+	return accept, text
+}
+
+// recordedAnswer returns which recorded dialog this is, or -1, and whether to accept it.
+func (t *turn) recordedAnswer(d cdp.Dialog) (position int, accept bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for i := t.answered; i < len(t.want.Dialogs); i++ {
 		if recorded := t.want.Dialogs[i]; sameDialog(recorded, d) {
 			t.answered = i + 1
-			text, _, err := t.env.reveal(t.Step.Effects.Dialogs[i].Text, dom.Origin(d.URL))
-			if err != nil {
-				t.surprise = err
-				return false, ""
-			}
-			return recorded.Accept, text
+			return i, recorded.Accept
 		} else if recorded.Type != dialogAlert && recorded.Type != dialogLeaving {
 			break
 		}
 	}
 	switch {
 	case d.Type == dialogLeaving && t.leaves():
-		return true, ""
+		return -1, true
 	case d.Type == dialogLeaving:
 		t.surprise = problem.New(CodeSiteRefused, "The page warned that leaving it would lose changes, so Errand stayed.", "Check the page, then continue.")
 	case d.Type == dialogAlert && (dom.Message{Text: d.Message, Alert: true, Marked: true}).Confirms():
@@ -80,7 +95,7 @@ func (t *turn) answer(d cdp.Dialog) (accept bool, text string) {
 		}
 		t.surprise = problem.New(CodeNotFound, what+", so Errand chose Cancel.", "Do this step yourself and continue, or record it again.")
 	}
-	return d.Type == dialogAlert, ""
+	return -1, d.Type == dialogAlert
 }
 
 // leaves reports whether leaving the page is the very point of the step.
@@ -119,27 +134,19 @@ func (t *turn) answerFreely(d cdp.Dialog) (accept bool, text string) {
 		t.setSurprise(problem.New(CodeNotFound, "The page asked "+said+", and the step has no answer to it.", `Give the click an "answer".`))
 		return false, ""
 	}
-	t.setAsking(true)
-	defer t.setAsking(false)
-	if t.env.Guard().Approve(t.question, guard.Question{Kind: guard.Confirm, Text: "The page asks " + said + " Answer OK?", Site: dom.Host(d.URL)}) {
+	var last gesture
+	t.env.sentry.locked(func() { last = *cmp.Or(t.env.sentry.gesture, &last) })
+	kind := guard.Graver(cmp.Or(guard.OfQuestion(d.Message), guard.Confirm), last.covers)
+	q := guard.Question{Kind: kind, Text: "The page asks " + said + " Answer OK?", Site: guard.SiteName(d.URL), Address: d.URL, Element: t.label(t.step)}
+	if t.env.approve(t.question, q, nil, nil) {
+		t.env.cover(kind)
 		t.note("The page asked %s and was answered OK.", said)
 		return true, ""
 	}
-	t.setSurprise(problem.New(guard.CodeRefused, "The page asked "+said+" Nobody approved that, so Errand chose Cancel.", "Approve it when asked, or add --yes."))
+	refusal := problem.New(guard.CodeRefused, "The page asked "+said+" Nobody approved that, so Errand chose Cancel.", approveNext)
+	t.env.sentry.locked(func() { t.env.sentry.unapproved = refusal })
+	t.setSurprise(refusal)
 	return false, ""
-}
-
-func (t *turn) setAsking(asking bool) {
-	t.mu.Lock()
-	t.asking = asking
-	t.mu.Unlock()
-	t.progress(0)
-}
-
-func (t *turn) isAsking() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.asking
 }
 
 func (t *turn) setSurprise(err error) {

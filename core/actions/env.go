@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -47,6 +48,10 @@ type Env struct {
 	turn atomic.Pointer[turn]
 	// lastActed is the last step that did some of the work, unless one has failed since.
 	lastActed *turn
+	sentry    sentry
+	waiting   waiting
+	// debugAddress is where the browser can be controlled from, if anywhere.
+	debugAddress string
 	// answering counts the dialogs being answered, and attending says that Errand answers them.
 	answering sync.WaitGroup
 	attending bool
@@ -55,8 +60,12 @@ type Env struct {
 	// tolerated are the messages that the page also showed when the steps were made.
 	tolerated []string
 	// kept names the secrets that were made of typed passwords, and reserved the one still being typed.
-	kept     []string
+	kept []string
+	// renamed gives, for each of those in the last automation, its name in the run.
+	renamed  map[string]string
 	reserved string
+	// used are the secrets that have been typed, by the names that the steps know them by.
+	used map[string]guard.Secret
 	// recorded holds the signatures of the requests that the steps made then, and owed the last delayed save.
 	recorded map[string]bool
 	owed     *debt
@@ -89,14 +98,36 @@ func Open(ctx context.Context, browser *cdp.Browser, options Options) (*Env, err
 		group.Close(false)
 		return nil, explain(opening, err)
 	}
-	e := &Env{options: options, group: group}
+	e := &Env{options: options, group: group, debugAddress: browser.DebugAddress(), used: map[string]guard.Secret{}}
+	e.sentry.declined = map[string]bool{}
 	e.tab.Store(tab)
+	if err := e.start(opening, tab); err != nil {
+		e.Close(false)
+		return nil, explain(opening, err)
+	}
 	return e, nil
+}
+
+// start puts the lists in force. A page that the person handed over is where the run's steps begin.
+func (e *Env) start(ctx context.Context, tab *cdp.Tab) error {
+	if address := tab.State().URL; tab.Borrowed {
+		if err := e.Guard().Listed(address); err != nil {
+			return err
+		}
+		e.Guard().Name(address)
+		opening := script.Step{Action: script.Navigate, Params: map[string]any{"url": script.Escape(dom.WithoutTokens(address))}}
+		e.journal = append(e.journal, &Entry{Step: opening, Tab: tab, Start: time.Now(), Acted: time.Now(), Completed: true})
+	}
+	if !e.Guard().HasLists() {
+		return nil
+	}
+	return e.holdRequests(ctx)
 }
 
 // Close ends the run. With keepTabs, its tabs stay open in the browser.
 func (e *Env) Close(keepTabs bool) {
 	e.Rest()
+	e.group.ShutGate(keepTabs)
 	e.group.Close(keepTabs)
 	if t := e.turn.Load(); t != nil {
 		t.endQuestion()
@@ -114,15 +145,20 @@ func (e *Env) Group() *cdp.Group { return e.group }
 func (e *Env) Tab() *cdp.Tab { return e.tab.Load() }
 
 // Address returns the current page's address.
-func (e *Env) Address() string { return e.Guard().Mask(e.Tab().State().URL) }
+func (e *Env) Address() string {
+	e.arrive(e.Tab())
+	return e.Guard().Mask(e.Tab().State().URL)
+}
 
 // Use begins the replay of an automation, with values for some of its variables. Rest ends it.
 func (e *Env) Use(a *script.Automation, values map[string]string) {
 	e.values = script.Values{Variables: slices.Clone(a.Variables), Given: values}
+	e.Lend()
 	e.tolerated, e.recorded, e.replaying = nil, map[string]bool{}, true
 	for _, v := range a.Variables {
-		if v.Secret && values[v.Name] != "" {
-			e.Guard().AddSecret(guard.Secret{Name: v.Name, Value: values[v.Name], Site: cmp.Or(v.Site, e.firstSite(a))})
+		given := slices.ContainsFunc(e.Guard().Secrets(), func(s guard.Secret) bool { return s.Name == v.Name && !s.Kept && s.Site != "" })
+		if v.Secret && (values[v.Name] != "" || !given) {
+			e.Guard().AddSecret(guard.Secret{Name: v.Name, Label: v.Label, Value: values[v.Name], Site: cmp.Or(v.Site, e.firstSite(a)), OneTime: v.OneTime})
 		}
 	}
 	for _, step := range a.Steps {
@@ -145,6 +181,9 @@ func (e *Env) firstSite(a *script.Automation) string {
 	}
 	return ""
 }
+
+// Resolve returns a step in plain text, with the run's values.
+func (e *Env) Resolve(step script.Step) script.Step { return e.values.Resolve(step) }
 
 // Label returns a step in plain words, with the run's values.
 func (e *Env) Label(step script.Step) string { return e.Guard().Mask(label(e.values.Resolve(step))) }
@@ -174,9 +213,9 @@ func (e *Env) Compile(name string, entries []*Entry) *script.Automation {
 		steps[i] = e.masking(steps[i])
 	}
 	variables := slices.Clone(e.values.Variables)
-	for _, secret := range e.Guard().Secrets() {
-		if _, known := e.values.Lookup(secret.Name); !known {
-			variables = append(variables, script.Variable{Name: secret.Name, Label: secret.Label, Secret: true, Site: secret.Site})
+	for _, secret := range slices.Concat(slices.Collect(maps.Values(e.used)), e.Guard().Secrets()) {
+		if !slices.ContainsFunc(variables, func(v script.Variable) bool { return v.Name == secret.Name }) && (!secret.Kept || e.used[secret.Name] == secret) {
+			variables = append(variables, script.Variable{Name: secret.Name, Label: secret.Label, Secret: true, Site: secret.Site, OneTime: secret.OneTime})
 		}
 	}
 	return e.renumberSecrets(script.Compile(e.Guard().Mask(name), steps, variables))

@@ -38,6 +38,7 @@ var sendKeys = define(action[keysArgs]{
 		return "Press " + a.Keys + " in " + dom.Name(s.Target)
 	},
 	Run: func(ctx context.Context, t *turn, a keysArgs) error {
+		chords, _ := cdp.ParseChords(a.Keys) // Check has passed them.
 		press := func(doc *cdp.Document, el *dom.Element) error {
 			if doc == nil {
 				return cdp.ErrGone
@@ -46,11 +47,16 @@ var sendKeys = define(action[keysArgs]{
 			if strings.Contains(a.Keys, "Enter") {
 				intent = dom.ToSubmit
 			}
+			if t.live {
+				if err := t.mayStrike(ctx, chords[0], el); err != nil {
+					return err
+				}
+			}
 			if err := t.begin(ctx, doc, el, intent, false); err != nil {
 				return err
 			}
 			defer t.acted()
-			return t.key(ctx, a.Keys)
+			return t.strike(ctx, chords)
 		}
 		if _, numbered := indexOf(t.step); numbered || t.step.Target != nil {
 			return t.use(ctx, func(el *dom.Element) error {
@@ -67,9 +73,28 @@ var sendKeys = define(action[keysArgs]{
 		if el == nil {
 			return press(t.Tab.Top(), nil)
 		}
-		if t.live {
+		if t.live && !t.env.withheld(el.Document) {
 			t.adopt(el, target)
 		}
 		return press(el.Document, el)
 	},
 })
+
+// strike presses keys. Each of a model's after the first is judged where the ones before have left the focus.
+func (t *turn) strike(ctx context.Context, chords []cdp.Chord) error {
+	for i, chord := range chords {
+		if t.live && i > 0 {
+			el, _, err := dom.PortrayFocused(ctx, t.Tab)
+			if err == nil {
+				err = t.mayStrike(ctx, chord, el)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if err := t.Tab.Keys(ctx, chord); err != nil {
+			return err
+		}
+	}
+	return nil
+}

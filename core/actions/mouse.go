@@ -116,6 +116,12 @@ func (t *turn) aim(ctx context.Context, el *dom.Element, at *cdp.Point) (cdp.Poi
 // press clicks an element. It returns an obstacle, and may be tried again, only when the page saw no click.
 func (t *turn) press(ctx context.Context, el *dom.Element, at *cdp.Point, how cdp.Click, intent dom.Intent) error {
 	point, err := t.aim(ctx, el, at)
+	if err == nil && t.live {
+		// Aiming brought the element into view for the question, during which the page may move.
+		if err = t.mayPress(ctx, el, false); err == nil {
+			point, err = t.aim(ctx, el, at)
+		}
+	}
 	if err != nil {
 		return err
 	}

@@ -3,10 +3,13 @@ package actions
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 
 	"errand/core/cdp"
 	"errand/core/dom"
+	"errand/core/guard"
+	"errand/core/problem"
 )
 
 // Observation is what a model is shown of the browser, with secrets masked.
@@ -16,6 +19,10 @@ type Observation struct {
 	Text    string
 	Indexes []int
 	Tabs    []TabInfo
+	// Notices tell of requests that were refused since the last step.
+	Notices []string
+	// Secrets are those given for the run, and those that the vault has for this page. They have no values.
+	Secrets []guard.Secret
 
 	description *dom.Description
 }
@@ -34,10 +41,14 @@ func (o *Observation) Fit(maxChars int) (text string, indexes []int) {
 	return o.description.Fit(max(maxChars, 1))
 }
 
-// Observe describes the current page.
+// Observe describes the current page for a model.
 func (e *Env) Observe(ctx context.Context) (*Observation, error) {
 	e.attend()
-	ctx, cancel := context.WithTimeoutCause(ctx, e.patience(), errFrozen)
+	if err := e.supervise(ctx); err != nil {
+		return nil, err
+	}
+	e.leave()
+	ctx, cancel := e.Within(ctx, e.patience(), errFrozen)
 	defer cancel()
 	for pause := newPause(e.group); ; {
 		o, err := e.observe(ctx)
@@ -55,16 +66,30 @@ func (e *Env) observe(ctx context.Context) (*Observation, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A page can come back from the browser's memory, or be left by a replay, with no request to judge.
+	top := tab.Top()
+	if err := e.mayVisit(ctx, tab.State().URL, "", nil); err != nil {
+		return &Observation{Text: problem.From(err).What + " Go back, or open another address."}, ctx.Err()
+	}
+	e.arrive(tab)
 	mask := e.Guard().Mask
-	description, err := dom.View(ctx, tab, mask)
+	description, err := dom.View(ctx, tab, dom.Sight{Mask: mask, Withheld: e.withheld})
 	if err != nil {
 		return nil, err
 	}
-	o := &Observation{URL: description.URL, Title: description.Title, description: description}
+	if tab.Top() != top {
+		return nil, cdp.ErrGone
+	}
+	o := &Observation{URL: description.URL, Title: description.Title, description: description, Notices: e.takeNotices()}
 	o.Text, o.Indexes = description.Fit(0)
+	o.Secrets = slices.DeleteFunc(e.Guard().Secrets(), func(s guard.Secret) bool {
+		return s.Kept && !slices.ContainsFunc(tab.Documents(), func(doc *cdp.Document) bool { return s.Covers(doc.URL()) && !e.withheld(doc) })
+	})
 	for _, each := range e.group.Tabs() {
 		info := TabInfo{ID: strconv.Itoa(each.Number), URL: mask(each.State().URL), Title: o.Title, Active: each == tab}
-		if each != tab {
+		if !e.isOpen(each.State().URL) {
+			info.URL, info.Title = guard.SiteName(each.State().URL), ""
+		} else if each != tab {
 			title, _ := each.Title(ctx) // A tab that has just closed has none.
 			info.Title = mask(title)
 		}
@@ -73,29 +98,9 @@ func (e *Env) observe(ctx context.Context) (*Observation, error) {
 	return o, nil
 }
 
-// Picture returns a JPEG of the current tab, or nil when the page spells out a secret.
-func (e *Env) Picture(ctx context.Context) ([]byte, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, pictureLimit, errFrozen)
-	defer cancel()
-	tab := e.Tab()
-	// The page is read on both sides of the picture, since steps go on meanwhile.
-	if shown, err := e.showsSecret(ctx, tab); shown || err != nil {
-		return nil, explain(ctx, err)
+// arrive masks what the vault holds for the sites that a tab shows.
+func (e *Env) arrive(tab *cdp.Tab) {
+	for _, doc := range tab.Documents() {
+		e.Guard().Arrive(doc.URL())
 	}
-	picture, err := tab.Picture(ctx)
-	if err != nil {
-		return nil, explain(ctx, err)
-	}
-	if shown, err := e.showsSecret(ctx, tab); shown || err != nil {
-		return nil, explain(ctx, err)
-	}
-	return picture, nil
-}
-
-func (e *Env) showsSecret(ctx context.Context, tab *cdp.Tab) (bool, error) {
-	if len(e.Guard().Secrets()) == 0 {
-		return false, nil
-	}
-	text, err := dom.Legible(ctx, tab)
-	return e.Guard().Mask(text) != text, err
 }

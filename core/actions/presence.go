@@ -39,3 +39,23 @@ func (e *Env) SignedOut(ctx context.Context) (bool, error) {
 
 // StepTimeout is how long a step waits for its target.
 func (e *Env) StepTimeout() time.Duration { return e.options.StepTimeout }
+
+// Challenged reports whether the tab shows a CAPTCHA.
+func (e *Env) Challenged(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, pictureLimit)
+	defer cancel()
+	challenged, _ := dom.Challenged(ctx, e.Tab()) // A page that cannot be read shows none.
+	return challenged
+}
+
+// Arrived reports whether the tab shows the page that a step led to when it was made.
+func (e *Env) Arrived(ctx context.Context, step script.Step) bool {
+	ctx, cancel := context.WithTimeout(ctx, pictureLimit)
+	defer cancel()
+	want, top := e.resolve(step).Effects, e.Tab().Top()
+	if want == nil || want.Navigates == "" || top == nil {
+		return false
+	}
+	page, err := dom.ReadPage(ctx, top)
+	return err == nil && dom.SamePlace(want.Navigates, page.URL) && (want.Heading == "" || dom.Similar(want.Heading, page.Heading))
+}

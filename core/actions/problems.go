@@ -22,6 +22,8 @@ const (
 	CodeUnconfirmed = "unconfirmed"
 	// CodeSignIn says that the site wants a sign-in.
 	CodeSignIn = "sign_in"
+	// CodeCaptcha says that the site wants proof of a person.
+	CodeCaptcha = "captcha"
 )
 
 const checkFirst = "Errand did not repeat the step. Check on the site whether it went through before you go on."

@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,6 +52,11 @@ func (t *turn) use(ctx context.Context, act func(*dom.Element) error) error {
 	ref, known := dom.Numbered(t.Tab, index)
 	if !known {
 		return problem.New(CodeNotFound, fmt.Sprintf("There is no element [%d] on this page.", index), "")
+	}
+	if t.env.withheld(ref.Document) || ref.ID == 0 {
+		t.Dropped = true
+		t.note("Look at the page again.")
+		return cmp.Or(t.env.mayVisit(ctx, ref.Document.URL(), "", nil), errNotNeeded)
 	}
 	el, target, err := dom.Portray(ctx, ref.Document, ref.ID)
 	if errors.Is(err, cdp.ErrGone) {
@@ -106,6 +112,9 @@ func (s *seeker) retry(ctx context.Context, attempt func() error) error {
 		}
 		if err := unlessObstacle(s.clear(ctx, obstacle)); err != nil {
 			return err
+		}
+		if _, asked := s.env.waiting.state(); asked.After(s.began) {
+			s.began, s.deadline = asked, asked.Add(s.deadline.Sub(s.began))
 		}
 		if time.Now().After(s.deadline) && (!s.Tab.State().Navigating || time.Since(s.began) > s.env.patience()) {
 			return s.giveUp(ctx, obstacle)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"errand/core/cdp"
@@ -30,6 +31,12 @@ type Result struct {
 	// Moved says that the address or the tab changed.
 	Moved bool
 
+	// Wrote says that the step, though it failed, may have changed something on the site. Acted says that it got as
+	// far as sending input.
+	Acted, Wrote bool
+	// Help is why a model wants the person to take over.
+	Help string
+
 	Done, Success bool
 	Answer        string
 }
@@ -42,7 +49,8 @@ type turn struct {
 	question    context.Context
 	endQuestion context.CancelFunc
 	// step is Entry.Step in plain text.
-	step script.Step
+	step  script.Step
+	label func(script.Step) string
 	// want is what was recorded, or nil.
 	want *script.Effects
 	// live says that a model chose the step just now, and is there to be told how it went.
@@ -63,10 +71,14 @@ type turn struct {
 	// interruptions counts the presses whose click had to be swallowed.
 	interruptions int
 	lastByte      time.Time
+	// cleared is the element that the model has leave to press, and typedCode says that a one-time code was typed.
+	cleared   dom.Ref
+	typedCode bool
+	// over says that the step has returned.
+	over atomic.Bool
 
 	mu       sync.Mutex
 	notes    []string
-	asking   bool
 	answered int
 	surprise error
 	// promptAnswer is what a model wants typed into a prompt.
@@ -87,11 +99,18 @@ func (e *Env) Do(ctx context.Context, step script.Step) (Result, error) {
 		t.previous.previous = nil
 		t.previous.endQuestion()
 	}
-	err := t.limited(ctx, t.run)
+	var err error
+	if t.live {
+		err = e.supervise(ctx)
+	}
+	if err == nil {
+		err = t.limited(ctx, t.run)
+	}
+	t.over.Store(true)
 	if errors.Is(err, errNotNeeded) {
 		t.result.Skipped, err = true, nil
 	}
-	t.Dropped = err != nil || t.result.Done
+	t.Dropped = t.Dropped || err != nil || t.result.Done
 	t.Completed = t.Step.Effects != nil || t.result.Skipped
 	e.journal = append(e.journal, t.Entry)
 	// Answering a notice says nothing of how the work itself ended.
@@ -101,6 +120,12 @@ func (e *Env) Do(ctx context.Context, step script.Step) (Result, error) {
 		e.lastActed = t
 	}
 
+	if t.result.Acted = !t.Acted.IsZero(); err != nil {
+		t.result.Wrote = t.result.Acted && slices.ContainsFunc(e.group.Since(t.Start).Requests, isWork)
+	}
+	for _, notice := range e.takeNotices() {
+		t.note("%s", notice)
+	}
 	mask := e.Guard().Mask
 	t.result.Step, t.result.Label, t.result.Note = t.Step, mask(label(t.step)), mask(t.takeNotes())
 	t.result.Moved = t.Tab != nil && (e.Tab() != t.Tab || e.Tab().State().URL != t.address || t.top != e.Tab().Top())
@@ -139,7 +164,7 @@ func (t *turn) limited(ctx context.Context, do func(context.Context) error) erro
 	defer cancel(nil)
 	t.mu.Lock()
 	t.frozen = time.AfterFunc(t.env.patience(), func() {
-		if t.isAsking() {
+		if _, asked := t.env.waiting.state(); time.Since(asked) < t.env.patience() {
 			t.progress(0)
 		} else if t.env.Tab().State().Navigating {
 			cancel(unconfirmed("The site did not answer in time."))
@@ -174,7 +199,7 @@ func (t *turn) run(ctx context.Context) (err error) {
 	if t.Tab, err = t.env.currentTab(); err != nil {
 		return err
 	}
-	t.address, t.top = t.Tab.State().URL, t.Tab.Top()
+	t.label, t.address, t.top = b.label, t.Tab.State().URL, t.Tab.Top()
 	t.env.turn.Store(t)
 	t.env.attend()
 	if p := t.previous; p != nil && !p.Dropped && !t.live {
@@ -209,6 +234,9 @@ func (t *turn) begin(ctx context.Context, doc *cdp.Document, el *dom.Element, in
 	} else if t.Document == nil && (p == nil || p.Document != doc) {
 		// What a page showed before it was touched is a standing notice, wherever else it turns up.
 		t.env.tolerated = append(t.env.tolerated, before.Standing...)
+	}
+	if t.live && intent == dom.ToFill && !press {
+		t.env.touch(t.Tab, &gesture{label: t.label(t.step), element: el})
 	}
 	t.Emptied = max(t.Emptied, len(before.Emptied))
 	if t.want != nil && t.Emptied > t.want.Emptied {

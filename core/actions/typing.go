@@ -46,7 +46,7 @@ var input = define(action[inputArgs]{
 			if el.Kind != dom.KindTextbox && el.Kind != dom.KindSlider {
 				return problem.New(CodeBadAction, "Nothing can be typed in "+dom.Describe(t.step.Target)+".", "")
 			}
-			text, secret, err := t.textFor(el)
+			text, secret, err := t.textFor(ctx, el)
 			if err != nil {
 				return err
 			}
@@ -58,14 +58,26 @@ var input = define(action[inputArgs]{
 
 // textFor returns what to type, with any secret in it revealed for the element's own site. A password that
 // a model types in clear becomes a secret here.
-func (t *turn) textFor(el *dom.Element) (text string, secret bool, err error) {
-	text, secret, err = t.env.reveal(t.Step.Text("text"), el.Page.Origin)
-	if el.Password && !secret && text != "" {
-		template := t.env.KeepSecret(text, el.Page.Origin, el.Name)
-		t.Step = t.Step.MapText(strings.Clone)
-		t.Step.Params["text"], t.step.Params["text"], secret = template, guard.Masked(script.Names(template)[0]), true
+func (t *turn) textFor(ctx context.Context, el *dom.Element) (text string, secret bool, err error) {
+	template := t.Step.Text("text")
+	text, secrets, err := t.env.reveal(ctx, template, el.Page.Origin)
+	if err != nil {
+		return "", false, err
 	}
-	return strings.ReplaceAll(text, "\r\n", "\n"), secret, err
+	for _, s := range secrets {
+		if err := t.mayType(ctx, s, el); err != nil {
+			return "", false, err
+		}
+		template = strings.ReplaceAll(template, script.Placeholder(s.Name), t.env.noteUsed(s))
+		t.typedCode = s.OneTime
+	}
+	if secret = len(secrets) > 0; el.Password && !secret && text != "" {
+		template, secret = t.env.KeepSecret(guard.Secret{Value: text, Site: el.Page.Origin, Label: el.Name, OneTime: IsCodeField(el)}), true
+		t.step.Params["text"] = guard.Masked(script.Names(template)[0])
+	}
+	t.Step = t.Step.MapText(strings.Clone)
+	t.Step.Params["text"] = template
+	return strings.ReplaceAll(text, "\r\n", "\n"), secret, nil
 }
 
 // filling is one field being given its text.

@@ -127,6 +127,10 @@ func (r *run) loop(ctx context.Context) error {
 		case r.finished && r.result.Success && closing != "" && afterFailure:
 			// Made to finish just after a failure, a weak model claims success all the same.
 			r.result.Success = false
+		case r.finished && r.result.Success && r.env.Unapproved() != nil:
+			r.result.Success = false
+			refusal := problem.From(r.env.Unapproved())
+			return problem.New(refusal.Code, "The model says that it has finished, but a step of its own was not done. "+r.mask(refusal.What), refusal.Next)
 		case r.finished:
 			return nil
 		case endsRun(ctx, err), outages >= maxOutages, outages > 0 && (exhausted || closing != ""):
@@ -154,7 +158,7 @@ func (r *run) giveUp(ctx context.Context, last error, stepsLeft bool) error {
 
 // endsRun reports whether err is beyond what the model can put right.
 func endsRun(ctx context.Context, err error) bool {
-	return err != nil && (ctx.Err() != nil || isAny(err, problem.BrowserClosed, llm.CodeKey, llm.CodeNoModel, llm.CodeBusy, llm.CodeTooLong))
+	return err != nil && (ctx.Err() != nil || isAny(err, problem.BrowserClosed, problem.NeedsYou, llm.CodeKey, llm.CodeNoModel, llm.CodeBusy, llm.CodeTooLong))
 }
 
 func isOutage(err error) bool { return isAny(err, llm.CodeUnreachable, llm.CodeFailed) }
@@ -169,8 +173,8 @@ func isAny(err error, codes ...string) bool {
 }
 
 // within returns a context that ends after limit, with a Problem as its cause. what has a %g for the seconds.
-func within(ctx context.Context, limit time.Duration, code, what, next string) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, limit, problem.New(code, fmt.Sprintf(what, limit.Seconds()), next))
+func (r *run) within(ctx context.Context, limit time.Duration, code, what, next string) (context.Context, context.CancelFunc) {
+	return r.env.Within(ctx, limit, problem.New(code, fmt.Sprintf(what, limit.Seconds()), next))
 }
 
 // explained replaces the error of a call that ran out of time with the Problem that says which limit it was.

@@ -147,7 +147,7 @@ func TestDoneCountsOnlyAlone(t *testing.T) {
 	if result, err := s.orderGear(t, model); err != nil || result.Success || result.Answer != "Not ordered." {
 		t.Errorf("Run = %+v, %v", result, err)
 	}
-	s.wantSteps(t, "navigate:done input:done :failed done:done")
+	s.wantSteps(t, "navigate:done input:done :failed done:failed")
 	s.wantOrders(t)
 	wantIn(t, model.Prompts()[1].User, "NOT DONE", "done must stand alone")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"errand/core/actions"
 	"errand/core/llm"
 	"errand/core/replay"
 )
@@ -35,6 +36,15 @@ func (h *history) add(step replay.StepReport) {
 		h.lines = append(h.lines, "FAILED: "+p.What)
 	default:
 		h.lines = append(h.lines, fmt.Sprintf("FAILED: %s. %s %s", step.Label, p.What, step.Note))
+	}
+}
+
+func (h *history) addInterlude(interlude replay.Interlude) {
+	if interlude.Did == nil {
+		return
+	}
+	for _, step := range interlude.Did.Steps {
+		h.lines = append(h.lines, "DONE BY THE PERSON: "+actions.Label(step, interlude.Did)+".")
 	}
 }
 

@@ -18,6 +18,7 @@ Rules:
 - Do only what the task asks. Type and choose the values that it gives, never a control's name, and make none up.
 - You may fill several fields and then click in one reply. Actions after a failure or a change of page are dropped.
 - Do not repeat a step that worked, above all one that orders, pays, sends or deletes. If a step failed, try another way.
+- Errand itself asks the person before anything risky. Never try another way to do what was not approved.
 - Send done alone, after seeing the result. Put the answer in its text. Its success is true only if the page shows that the whole task is complete; if you cannot finish, it is false and the text says why.`
 
 // example shows more than a click: given a click alone, a small model clicks on everything. It shows no

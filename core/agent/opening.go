@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"errand/core/dom"
 	"errand/core/guard"
 	"errand/core/replay"
 	"errand/core/script"
@@ -18,18 +19,26 @@ import (
 
 // open does what needs no model: the initial actions, or else going to the task's address.
 func (r *run) open(ctx context.Context) error {
+	for _, address := range addressesIn(r.task) {
+		r.env.Guard().Name(address)
+	}
 	if r.options.Initial != nil {
-		_, err := replay.Run(ctx, r.env, r.options.Initial, replay.Options{Values: r.options.Values, OnStep: func(step replay.StepReport) {
-			r.reported = max(r.reported, step.Index+1)
+		_, err := replay.Run(ctx, r.env, r.options.Initial, replay.Options{Values: r.options.Values, Person: r.options.Person, OnStep: func(step replay.StepReport) {
+			if step.Index = r.reported; step.Status != replay.Running {
+				r.reported++
+			}
 			if step.Status == replay.Done {
 				r.history.add(step)
 			}
 			r.emit(StepReport{StepReport: step})
 		}})
+		if err == nil {
+			r.env.Guard().Name(r.env.Tab().State().URL) // The person chose the automation that led here.
+		}
 		return err
 	}
 	address := taskAddress(r.task)
-	if address == "" || !r.options.DirectlyOpenURL {
+	if address == "" || !r.options.DirectlyOpenURL || r.env.Tab().Borrowed {
 		return nil
 	}
 	navigate := script.Step{Action: script.Navigate, Params: map[string]any{"url": script.Escape(address)}}
@@ -51,18 +60,26 @@ var (
 	fileEndings = strings.Fields(".md .py .sh .rs .zip .mov .java")
 )
 
-// taskAddress returns the address that a task is about, or "" unless it names exactly one.
-func taskAddress(task string) string {
-	var found []string
+// addressesIn returns the addresses that a task names, other than to rule them out.
+func addressesIn(task string) (found []string) {
 	for _, span := range addressLike.FindAllStringIndex(task, -1) {
 		address := webAddress(trimPunctuation(task[span[0]:span[1]]))
 		if address != "" && !negation.MatchString(task[max(0, span[0]-100):span[0]]) && !slices.Contains(found, address) {
-			if found = append(found, address); len(found) > 1 {
-				return ""
-			}
+			found = append(found, address)
 		}
 	}
-	return strings.Join(found, "")
+	return found
+}
+
+// taskAddress returns the page that a task is about, or "" unless it names exactly one.
+func taskAddress(task string) string {
+	pages := slices.DeleteFunc(addressesIn(task), func(address string) bool {
+		return slices.Contains(downloads, strings.ToLower(path.Ext(strings.TrimPrefix(dom.Place(address), dom.Origin(address)))))
+	})
+	if len(pages) != 1 {
+		return ""
+	}
+	return pages[0]
 }
 
 // trimPunctuation drops the sentence's own marks, but keeps a bracket that the address opened.
@@ -86,7 +103,7 @@ func webAddress(word string) string {
 		return ""
 	}
 	address, err := url.Parse(written)
-	if err != nil || address.Host == "" || slices.Contains(downloads, strings.ToLower(path.Ext(address.Path))) {
+	if err != nil || address.Host == "" {
 		return ""
 	}
 	if written != word && !namesSite(address) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"errand/core/problem"
+	"errand/core/replay"
 	"errand/core/script"
 )
 
@@ -44,6 +45,8 @@ type Options struct {
 	Values  map[string]string
 	// OnStep hears of each action twice, on Run's goroutine: as "running", then with its outcome.
 	OnStep func(StepReport)
+	// Person may pause the run or take it over, and the model may call them. When nil, nobody comes.
+	Person replay.Person
 }
 
 // DefaultOptions returns the options of a run that sets none.

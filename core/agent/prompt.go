@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"errand/core/actions"
+	"errand/core/guard"
 	"errand/core/llm"
 	"errand/core/problem"
 )
@@ -34,7 +35,7 @@ const (
 // a page or the model wrote is masked here, before it is shortened: half a secret would not be recognised.
 func (r *run) compose(page *actions.Observation, picture []byte, closing string) (llm.Request, offer, error) {
 	request := llm.Request{System: r.instructions(), MaxTokens: min(r.info.Window/4, maxReplyTokens)}
-	head := r.taskSection()
+	head := r.taskSection(page.Secrets)
 	// A small model loses sight of a task that came before the page.
 	tail := "The task again: " + quote(r.mask(r.task), reminderChars) + "\n" + closing
 	room := r.info.Window - size(request) - tokens(head) - tokens(tail)
@@ -56,13 +57,13 @@ func (r *run) compose(page *actions.Observation, picture []byte, closing string)
 	return request, offer, nil
 }
 
-func (r *run) taskSection() string {
+func (r *run) taskSection(secrets []guard.Secret) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Today is %s.\n<task>\n%s\n</task>\n", time.Now().Format("Monday 2 January 2006"), r.mask(r.task))
-	if secrets := r.env.Guard().Secrets(); len(secrets) > 0 {
+	if len(secrets) > 0 {
 		text.WriteString("To type a secret, give input its placeholder, exactly as written here:\n")
 		for _, secret := range secrets {
-			fmt.Fprintf(&text, "- <secret>%s</secret> on %s\n", secret.Name, secret.Site)
+			fmt.Fprintf(&text, "- %s on %s\n", guard.Masked(secret.Name), secret.Site)
 		}
 	}
 	return text.String()

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"errand/core/actions"
+	"errand/core/guard"
 	"errand/core/llm"
 	"errand/internal/chrometest"
 )
@@ -55,7 +56,7 @@ func openShop(t *testing.T, pages map[string]string) *shop {
 	t.Cleanup(server.Close)
 	s.url = server.URL
 
-	env, err := actions.Open(t.Context(), chrometest.Browser(t), actions.Options{DownloadDir: t.TempDir()})
+	env, err := actions.Open(t.Context(), chrometest.Browser(t), actions.Options{Guard: guard.New(guard.Options{ApproveAll: true}), DownloadDir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

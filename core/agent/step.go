@@ -17,7 +17,7 @@ import (
 // step looks, asks and acts once. With a closing message, the model can only finish. progressed is true when
 // at least one action worked, even if a later one failed.
 func (r *run) step(runCtx context.Context, closing string) (progressed bool, err error) {
-	ctx, cancel := within(runCtx, r.options.StepTimeout, CodeTimeout, "The step did not finish within %g seconds, but may have taken effect.", "Check the page.")
+	ctx, cancel := r.within(runCtx, r.options.StepTimeout, CodeTimeout, "The step did not finish within %g seconds, but may have taken effect.", "Check the page.")
 	defer cancel()
 	began := time.Now()
 	var report StepReport
@@ -30,9 +30,13 @@ func (r *run) step(runCtx context.Context, closing string) (progressed bool, err
 		return err
 	}
 
+	if _, err := r.giveWay(ctx); err != nil {
+		return false, err
+	}
 	if report.Page, err = r.env.Observe(ctx); err != nil {
 		return false, fail("Look at the page", err)
 	}
+	r.history.lines = append(r.history.lines, report.Page.Notices...)
 	choice, offer, err := r.decide(ctx, report.Page, closing)
 	if err != nil {
 		return false, fail("Ask the model", err)
@@ -43,6 +47,10 @@ func (r *run) step(runCtx context.Context, closing string) (progressed bool, err
 	tried := 0
 	defer func() { r.history.noteUndone(choice.Calls[tried:]) }()
 	for _, call := range choice.batch(r.options.MaxActionsPerStep) {
+		// The reply was made for a page that the person may since have changed.
+		if interrupted, err := r.giveWay(ctx); interrupted || err != nil {
+			return true, err
+		}
 		tried++
 		step, err := offer.accept(call)
 		if err != nil {
@@ -56,11 +64,32 @@ func (r *run) step(runCtx context.Context, closing string) (progressed bool, err
 		if result.Done {
 			r.finished, r.result.Success, r.result.Answer = true, result.Success, r.mask(result.Answer)
 		}
-		if result.Moved {
+		if result.Moved || step.Action == script.AskUser {
 			break
 		}
 	}
 	return progressed, nil
+}
+
+// giveWay waits while the person has paused the run or taken it over, and reports whether they had.
+func (r *run) giveWay(ctx context.Context) (bool, error) {
+	if r.options.Person == nil {
+		return false, nil
+	}
+	interlude, err := r.options.Person.Between(ctx)
+	r.history.addInterlude(interlude)
+	return interlude.Happened, err
+}
+
+func (r *run) call(ctx context.Context, why string) (interlude replay.Interlude, err error) {
+	came := false
+	if r.options.Person != nil {
+		interlude, came, err = r.options.Person.Call(ctx, why)
+	}
+	if err == nil && !came {
+		err = problem.New(problem.NeedsYou, why, "Run it again where you can take over, or do that in the browser first.")
+	}
+	return interlude, err
 }
 
 // decide asks the model what to do. A prompt that the provider finds too long is made smaller, for the rest of
@@ -68,7 +97,7 @@ func (r *run) step(runCtx context.Context, closing string) (progressed bool, err
 func (r *run) decide(ctx context.Context, page *actions.Observation, closing string) (decision, offer, error) {
 	var picture []byte
 	if r.options.UseVision && r.info.Vision && page.URL != "about:blank" {
-		picture, _ = r.env.Picture(ctx) // The description is enough to go on.
+		picture, _ = r.env.ModelPicture(ctx) // The description is enough to go on.
 	}
 	for {
 		request, offer, err := r.compose(page, picture, closing)
@@ -90,7 +119,7 @@ func (r *run) decide(ctx context.Context, page *actions.Observation, closing str
 }
 
 func (r *run) ask(ctx context.Context, request llm.Request) (llm.Reply, error) {
-	ctx, cancel := within(ctx, r.options.LLMTimeout, llm.CodeUnreachable, "The model did not answer within %g seconds.", "Choose a faster model, or raise llm_timeout.")
+	ctx, cancel := r.within(ctx, r.options.LLMTimeout, llm.CodeUnreachable, "The model did not answer within %g seconds.", "Choose a faster model, or raise llm_timeout.")
 	defer cancel()
 	reply, err := r.model.Ask(ctx, request)
 	r.result.Calls++
@@ -109,6 +138,11 @@ func (r *run) do(runCtx, ctx context.Context, step script.Step, report StepRepor
 	r.emit(report)
 	began := time.Now()
 	result, err := r.env.Do(ctx, step)
+	var helped replay.Interlude
+	if err == nil && result.Help != "" {
+		helped, err = r.call(ctx, result.Help)
+		defer r.history.addInterlude(helped)
+	}
 	err = explained(ctx, err)
 	report.Label, report.Note, report.Elapsed = cmp.Or(result.Label, report.Label), result.Note, time.Since(began)
 	switch {

@@ -142,9 +142,20 @@ func (t *Tab) worldCreated(s session, world *runtime.ExecutionContextDescription
 	if place.IsDefault {
 		f.pageWorld = world.UniqueID
 	} else if world.Name == worldName {
-		f.doc = &Document{Tab: t, frame: f, session: s, context: world.ID, unique: world.UniqueID}
-		if f.parent != nil {
-			f.doc.Parent = f.parent.doc
+		f.show(s, world.ID, world.UniqueID)
+	}
+}
+
+// show gives the frame a new document. When a page comes back from the browser's memory, its frames in other
+// processes may report before it does, so they are linked to it again.
+func (f *Frame) show(s session, context runtime.ExecutionContextID, unique string) {
+	f.doc = &Document{Tab: f.tab, frame: f, session: s, context: context, unique: unique}
+	if f.parent != nil {
+		f.doc.Parent = f.parent.doc
+	}
+	for _, child := range f.tab.frames {
+		if d := child.doc; child.parent == f && d != nil && d.session != f.tab.session {
+			child.show(d.session, d.context, d.unique)
 		}
 	}
 }

@@ -163,3 +163,21 @@ func (t *Tab) Type(ctx context.Context, text string) error {
 func (t *Tab) Insert(ctx context.Context, text string) error {
 	return delivered(ctx, send(t.session, input.InsertText, input.InsertTextParams{Text: text}).reply)
 }
+
+// Key returns the key's name, such as Enter or a.
+func (c Chord) Key() string { return c.key.Key }
+
+// Held returns the modifiers.
+func (c Chord) Held() Modifiers { return c.held }
+
+// UsesClipboard reports whether the chord copies, cuts or pastes on some system.
+func (c Chord) UsesClipboard() bool {
+	switch key := strings.ToLower(c.key.Key); key {
+	case "c", "x", "v", "y":
+		return c.held&(Control|Meta) != 0 && (key != "y" || runtime.GOOS == "darwin")
+	case "insert", "delete":
+		return c.held&Shift != 0 || key == "insert" && c.held != 0
+	default:
+		return key == "copy" || key == "cut" || key == "paste"
+	}
+}

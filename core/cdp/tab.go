@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -63,11 +64,20 @@ func (g *Group) adopt(s session, info *target.Info, opener *Tab) {
 }
 
 func (t *Tab) adoptFrame(s session, info *target.Info) {
-	if f := t.frame(proto.FrameID(info.TargetID)); f.parent == nil && info.ParentFrameID != "" {
+	if info.Type != "iframe" {
+		delete(t.requests, string(info.TargetID)) // Only the worker hears how the fetch of its script ended.
+		t.group.gate.adoptWorker(s)
+		return
+	}
+	f := t.frame(proto.FrameID(info.TargetID))
+	if f.url = cmp.Or(info.URL, f.url); f.parent == nil && info.ParentFrameID != "" {
 		f.parent = t.frame(info.ParentFrameID)
 	}
 	t.prepare(s)
 }
+
+// attachChildren takes in workers too, because Chrome holds them paused even when they are filtered out.
+var attachChildren = target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)}
 
 // prepare does not wait for replies: a paused pop-up gives none until it is released.
 func (t *Tab) prepare(s session) []*reply {
@@ -78,7 +88,7 @@ func (t *Tab) prepare(s session) []*reply {
 		send(s, inspector.Enable, proto.Empty{}).reply,
 		send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: new(int64(0)), MaxPostDataSize: new(int64(maxBody))}).reply,
 		send(s, runtime.AddBinding, runtime.AddBindingParams{Name: bindingName, ExecutionContextName: worldName}).reply,
-		send(s, target.SetAutoAttach, autoAttach("iframe")).reply,
+		send(s, target.SetAutoAttach, attachChildren).reply,
 	}
 	replies = append(replies, t.group.gate.enable(s)...)
 	for _, script := range t.group.scripts {

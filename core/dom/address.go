@@ -3,6 +3,7 @@ package dom
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
@@ -69,4 +70,17 @@ func Host(address string) string {
 func site(address string) string {
 	registered, _ := publicsuffix.EffectiveTLDPlusOne(Host(address)) // A bare host name is its own site.
 	return cmp.Or(registered, Host(address))
+}
+
+var (
+	signInPart = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
+	tokenPart  = regexp.MustCompile(`(?i)([?&#])[\w.-]*(token|secret|passw|session|signature|code|key|auth)[\w.-]*=[^&#]*`)
+)
+
+// WithoutSignIn takes a name and password out of an address.
+func WithoutSignIn(address string) string { return signInPart.ReplaceAllString(address, "$1") }
+
+// WithoutTokens is for an address that the person did not type, and that signing in may have led to.
+func WithoutTokens(address string) string {
+	return strings.TrimRight(tokenPart.ReplaceAllString(address, "$1"), "?&#")
 }

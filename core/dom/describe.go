@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -78,9 +79,20 @@ func Numbered(tab *cdp.Tab, number int) (Ref, bool) {
 	return n.refs[number-1], true
 }
 
+// Sight limits what a description shows. Its zero value shows everything.
+type Sight struct {
+	// Mask is applied to every text from the page before it is quoted.
+	Mask func(string) string
+	// Withheld picks the frames that get one line, with a number whose Ref has no ID.
+	Withheld func(*cdp.Document) bool
+}
+
 // View returns what a model is shown of a tab: one numbered control a line, amid the text around it.
-// mask is applied to every text from the page before it is quoted.
-func View(ctx context.Context, tab *cdp.Tab, mask func(string) string) (*Description, error) {
+func View(ctx context.Context, tab *cdp.Tab, sight Sight) (*Description, error) {
+	mask := sight.Mask
+	if mask == nil {
+		mask = strings.Clone
+	}
 	docs := tab.Documents()
 	if len(docs) == 0 {
 		return nil, cdp.ErrGone
@@ -107,7 +119,7 @@ func View(ctx context.Context, tab *cdp.Tab, mask func(string) string) (*Descrip
 	if errs[0] != nil {
 		return nil, errs[0]
 	}
-	r := renderer{numbers: note[numbering](docs[0]), mask: mask, frames: map[Ref]frameLines{}}
+	r := renderer{numbers: note[numbering](docs[0]), mask: mask, withheld: sight.Withheld, frames: map[Ref]frameLines{}}
 	for i, doc := range docs {
 		if i > 0 && errs[i] == nil {
 			r.frames[owners[i]] = frameLines{doc, pages[i].Lines}

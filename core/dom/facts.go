@@ -142,18 +142,6 @@ func OpenRoots(ctx context.Context, doc *cdp.Document) (opened bool, err error) 
 	}
 }
 
-// Legible returns all the text that a picture of the tab could show.
-func Legible(ctx context.Context, tab *cdp.Tab) (all string, err error) {
-	for _, doc := range tab.Documents() {
-		var text string
-		if err := doc.Call(ctx, &text, "legible"); err != nil {
-			return "", err
-		}
-		all += text + "\n"
-	}
-	return all, nil
-}
-
 // unlessGone passes over a frame that left while it was being read.
 func unlessGone(err error) error {
 	if errors.Is(err, cdp.ErrGone) {

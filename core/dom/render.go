@@ -35,10 +35,11 @@ type frameLines struct {
 }
 
 type renderer struct {
-	numbers *numbering
-	mask    func(string) string
-	frames  map[Ref]frameLines
-	rows    []row
+	numbers  *numbering
+	mask     func(string) string
+	withheld func(*cdp.Document) bool
+	frames   map[Ref]frameLines
+	rows     []row
 }
 
 func (r *renderer) plain(text string) string {
@@ -50,7 +51,11 @@ func (r *renderer) render(frame frameLines, indent string, away int) {
 		here := row{text: indent, away: away + l.Away}
 		switch {
 		case l.Kind == "frame":
-			if inner := r.frames[Ref{frame.doc, l.ID}]; len(inner.lines) > 0 {
+			if inner := r.frames[Ref{frame.doc, l.ID}]; len(inner.lines) > 0 && r.withheld != nil && r.withheld(inner.doc) {
+				here.number = r.numbers.of(Ref{Document: inner.doc})
+				here.text += fmt.Sprintf("[%d] frame %q from %s (click it to ask to see it)", here.number, r.plain(l.Text), r.plain(Host(inner.doc.URL())))
+				r.rows = append(r.rows, here)
+			} else if len(inner.lines) > 0 {
 				here.text += strings.TrimSuffix("frame "+strconv.Quote(r.plain(l.Text)), ` ""`) + ":"
 				r.rows = append(r.rows, here)
 				r.render(inner, indent+"  ", here.away)

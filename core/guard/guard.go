@@ -40,18 +40,18 @@ type Guard struct {
 	// asking is full while a question is open.
 	asking chan struct{}
 
-	mu      sync.Mutex
-	grants  []Grant
-	secrets map[string]Secret
-	masker  *strings.Replacer
+	mu       sync.Mutex
+	grants   []Grant
+	named    []Site
+	unlisted []string
+	secrets  []Secret
+	// hidden is replaced and never changed, so that it can be read without the lock.
+	hidden []hidden
 }
 
 // New returns a Guard that knows no secrets yet.
 func New(options Options) *Guard {
-	return &Guard{
-		options: options, asking: make(chan struct{}, 1), grants: slices.Clone(options.Grants),
-		secrets: map[string]Secret{}, masker: strings.NewReplacer(),
-	}
+	return &Guard{options: options, asking: make(chan struct{}, 1), grants: slices.Clone(options.Grants)}
 }
 
 // Address turns what a person or a model wrote into an address that may be opened.

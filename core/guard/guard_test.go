@@ -32,11 +32,16 @@ func TestASecretGoesOnlyToItsOwnSite(t *testing.T) {
 		{"http://127.0.0.1:81", "http://127.0.0.1:82", false},
 		{"https://bank.example", "null", false},
 		{"", "https://bank.example", false},
+		{"*", "https://bank.example", false},
+		{"bank.example", "https://login.bank.example", true},
+		{"bank.example", "https://mybank.example", false},
+		{"github.io", "https://stranger.github.io", false},
+		{"127.0.0.1:81", "http://127.0.0.1:81", true},
 	} {
 		g := New(Options{})
 		g.AddSecret(Secret{Name: "pin", Value: "4711", Site: c.site})
-		if value, err := g.Reveal("pin", c.origin); (err == nil) != c.allowed || (value != "") != c.allowed {
-			t.Errorf("%+v gave %q and %v", c, value, err)
+		if value, err := g.Reveal("pin", c.origin); (err == nil) != c.allowed || (value.Value != "") != c.allowed {
+			t.Errorf("%+v gave %+v and %v", c, value, err)
 		}
 	}
 }

@@ -3,11 +3,13 @@ package guard
 import (
 	"cmp"
 	"fmt"
-	"html"
-	"maps"
-	"net/url"
+	"net/netip"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/pquerna/otp"
+	"github.com/pquerna/otp/totp"
 
 	"errand/core/problem"
 )
@@ -17,146 +19,143 @@ type Secret struct {
 	Name string
 	// Label is what its field was called.
 	Label string
+	// Value is typed as it is, unless it is the seed of two-step codes: see IsSeed.
 	Value string
-	// Site is an origin, or a site name that stands for that host over https.
+	// Site is an origin, or a site name that stands for that host and its subdomains over https.
 	Site string
 	// Kept says that it comes from the vault, and was not given for this run.
 	Kept bool
+	// OneTime says that it is a code that will be of no use again.
+	OneTime bool
 }
 
-// AddSecret makes a secret usable on its site, and masks it from now on.
+// IsSeed reports whether the value yields two-step codes, and is never typed itself.
+func (s Secret) IsSeed() bool {
+	return strings.HasPrefix(s.Value, "otpauth://") || strings.HasSuffix(s.Name, "bu_2fa_code")
+}
+
+// Covers reports whether the secret may be typed on the page at an address.
+func (s Secret) Covers(address string) bool {
+	site, err := ParseSite(s.Site)
+	page, pageErr := parseRequested(address)
+	if err != nil || pageErr != nil || site.host == "" {
+		return false
+	}
+	site.path = "" // Pages of one origin can read each other.
+	ip, _ := netip.ParseAddr(hostOf(page))
+	local := ip.IsLoopback() || hostOf(page) == "localhost" || strings.HasSuffix(hostOf(page), ".localhost")
+	return site.covers(page) && (page.Scheme == "https" || site.scheme == "http" || local)
+}
+
+// AddSecret makes a secret usable on its site, and masks it from now on. A short one from the vault is masked
+// only once it is typed or its site is opened, since elsewhere it could only turn up by chance.
 func (g *Guard) AddSecret(secret Secret) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.secrets[secret.Name] = secret
-	var pairs []string
-	// Text is masked more than once, so what masking wrote must come through unchanged.
-	for name := range g.secrets {
-		pairs = append(pairs, Masked(name), Masked(name))
-	}
-	for _, form := range forms(slices.Collect(maps.Values(g.secrets))) {
-		pairs = append(pairs, form.Value, Masked(form.Name))
-	}
-	g.masker = strings.NewReplacer(pairs...)
-}
-
-// Masked is what stands for a secret in text, and how a model asks for one to be typed.
-func Masked(name string) string { return "<secret>" + name + "</secret>" }
-
-// shortestPart and longestPart bound the beginnings of a secret that are masked too.
-const shortestPart, longestPart = 6, 300
-
-// forms lists each secret as it is typed and as addresses and markup spell it, longest first.
-func forms(secrets []Secret) []Secret {
-	var all []Secret
-	for _, s := range secrets {
-		if s.Value == "" {
-			continue
-		}
-		query := url.QueryEscape(s.Value)
-		// Browsers differ from Go on two characters when they send a form.
-		form := strings.NewReplacer("%2A", "*", "~", "%7E").Replace(query)
-		for _, value := range []string{s.Value, query, form, strings.ReplaceAll(query, "+", "%20"), url.PathEscape(s.Value), html.EscapeString(s.Value)} {
-			all = append(all, Secret{Name: s.Name, Value: value})
-		}
-		// Errand itself lower-cases names, and cuts quotations short. A short password would match too much that way.
-		for i := range s.Value {
-			if i >= shortestPart && i <= longestPart {
-				all = append(all, Secret{Name: s.Name, Value: s.Value[:i] + "…"})
-			}
-		}
-		if len(s.Value) > shortestPart {
-			all = append(all, Secret{Name: s.Name, Value: strings.ToLower(s.Value)})
-		}
-	}
-	slices.SortFunc(all, func(a, b Secret) int {
-		return cmp.Or(len(b.Value)-len(a.Value), strings.Compare(a.Name, b.Name))
+	g.secrets = slices.DeleteFunc(g.secrets, func(s Secret) bool {
+		return s.Name == secret.Name && !s.Kept && !secret.Kept
 	})
-	return all
+	if secret.Kept {
+		g.secrets = append(g.secrets, secret)
+	} else {
+		g.secrets = slices.Insert(g.secrets, 0, secret)
+	}
+	if !secret.Kept || len(secret.Value) >= WeakBelow {
+		g.mask(secret.Name, secret.Value)
+	}
+	if key, err := otp.NewKeyFromURL(secret.Value); err == nil && secret.IsSeed() {
+		g.mask(secret.Name, key.Secret())
+	}
 }
 
-// Secrets lists the known secrets by name, without their values.
+// Secrets lists the known secrets without their values: those of this run, then the vault's.
 func (g *Guard) Secrets() []Secret {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	var list []Secret
-	for _, name := range slices.Sorted(maps.Keys(g.secrets)) {
-		list = append(list, Secret{Name: name, Label: g.secrets[name].Label, Site: g.secrets[name].Site})
+	list := slices.Clone(g.secrets)
+	for i := range list {
+		list[i].Value = ""
 	}
 	return list
 }
 
-// NameOf returns the name of the secret that has this value on this site.
-func (g *Guard) NameOf(value, origin string) (string, bool) {
-	for _, secret := range g.Secrets() {
-		if known, err := g.Reveal(secret.Name, origin); err == nil && known == value {
-			return secret.Name, true
+// Arrive masks what the vault holds for the page at an address.
+func (g *Guard) Arrive(address string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, s := range g.secrets {
+		if s.Kept && len(s.Value) < WeakBelow && s.Covers(address) {
+			g.mask(s.Name, s.Value)
 		}
 	}
-	return "", false
 }
 
-// Reveal returns a secret's value for typing into a page of this origin.
-func (g *Guard) Reveal(name, origin string) (string, error) {
+// WithValue returns the secret that has this value on this site, without the value.
+func (g *Guard) WithValue(value, origin string) (Secret, bool) {
 	g.mu.Lock()
-	secret := g.secrets[name]
-	g.mu.Unlock()
-	if secret.Value == "" {
-		return "", MissingSecret(name)
+	defer g.mu.Unlock()
+	for _, s := range g.secrets {
+		if value != "" && s.Value == value && s.Covers(origin) {
+			g.mask(s.Name, value)
+			s.Value = ""
+			return s, true
+		}
 	}
-	if !onSite(secret.Site, origin) {
-		return "", problem.New(CodeRefused, fmt.Sprintf("The secret “%s” belongs to %s, but this page is %s.", name, cmp.Or(secret.Site, "no site"), origin),
+	return Secret{}, false
+}
+
+// Reveal returns a secret for typing into a page of this origin. A seed comes as its current code. With
+// MissingSecret as the error, the result still says which secret lacks its value.
+func (g *Guard) Reveal(name, origin string) (Secret, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	named := slices.DeleteFunc(slices.Clone(g.secrets), func(s Secret) bool { return s.Name != name })
+	if len(named) == 0 {
+		return Secret{}, problem.New(CodeRefused, fmt.Sprintf("There is no secret called “%s”.", name), "")
+	}
+	here := slices.DeleteFunc(slices.Clone(named), func(s Secret) bool { return !s.Covers(origin) })
+	if len(here) == 0 {
+		// Where else the vault has secrets is nobody's business here.
+		own := "another site"
+		if !named[0].Kept {
+			own = cmp.Or(named[0].Site, "no site")
+		}
+		return Secret{}, problem.New(CodeRefused, fmt.Sprintf("The secret “%s” belongs to %s, but this page is %s.", name, own, origin),
 			"Errand did not type it. Check that this is the right site.")
 	}
-	return secret.Value, nil
+	i := slices.IndexFunc(here, func(s Secret) bool { return s.Value != "" })
+	if i < 0 {
+		return here[0], MissingSecret(name)
+	}
+	secret := here[i]
+	if secret.IsSeed() {
+		code, err := currentCode(secret.Value, time.Now())
+		if err != nil {
+			return Secret{}, problem.New(CodeRefused, fmt.Sprintf("The secret “%s” is not a key for two-step codes.", name),
+				"Use the key that the site shows beside its QR code.")
+		}
+		secret.Value, secret.OneTime = code, true
+	}
+	g.mask(name, secret.Value)
+	return secret, nil
+}
+
+func currentCode(seed string, now time.Time) (string, error) {
+	if !strings.HasPrefix(seed, "otpauth://") {
+		return totp.GenerateCode(strings.NewReplacer(" ", "", "-", "").Replace(seed), now)
+	}
+	key, err := otp.NewKeyFromURL(seed)
+	if err != nil {
+		return "", err
+	}
+	return totp.GenerateCodeCustom(key.Secret(), now, totp.ValidateOpts{Period: uint(key.Period()), Digits: key.Digits(), Algorithm: key.Algorithm()})
 }
 
 // MissingSecret says that a secret has no value, and how to give it one.
 func MissingSecret(name string) *problem.Problem {
 	return problem.New(problem.NeedsYou, fmt.Sprintf("Errand needs the secret “%s”.", name),
-		fmt.Sprintf("Enter it when you start the automation, or set %s.", SecretVariable(name)))
+		fmt.Sprintf("Enter it when you start the automation, keep it in the vault, or set %s.", SecretVariable(name)))
 }
 
 // SecretVariable names the environment variable that holds a secret.
 func SecretVariable(name string) string { return "ERRAND_SECRET_" + strings.ToUpper(name) }
-
-func onSite(site, origin string) bool {
-	page, err := url.Parse(origin)
-	if err != nil || site == "" || page.Host == "" {
-		return false
-	}
-	address, err := Address(site)
-	if err != nil {
-		return false
-	}
-	own, err := url.Parse(address)
-	if err != nil {
-		return false
-	}
-	anyPort := !strings.Contains(site, "://") && own.Port() == ""
-	return own.Scheme == page.Scheme && strings.EqualFold(own.Hostname(), page.Hostname()) && (anyPort || own.Port() == page.Port())
-}
-
-// Mask replaces every secret in text with <secret>name</secret>. Whatever is stored, shown or sent to a
-// model passes through it.
-func (g *Guard) Mask(text string) string {
-	g.mu.Lock()
-	masker := g.masker
-	g.mu.Unlock()
-	return masker.Replace(text)
-}
-
-// Unmask undoes Mask, for comparing stored text with a page. Its result must never leave Errand.
-func (g *Guard) Unmask(text string) string {
-	if !strings.Contains(text, "<secret>") {
-		return text
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	for name, secret := range g.secrets {
-		if secret.Value != "" {
-			text = strings.ReplaceAll(text, Masked(name), secret.Value)
-		}
-	}
-	return text
-}

@@ -99,7 +99,7 @@ func (s Site) String() string {
 
 // Covers reports whether a web address is on the site.
 func (s Site) Covers(address string) bool {
-	u, err := url.Parse(address)
+	u, err := parseRequested(address)
 	return err == nil && s.covers(u)
 }
 
@@ -115,7 +115,7 @@ func (s Site) covers(u *url.URL) bool {
 // SiteName returns the name under which the site of an address is shown, asked about and remembered. Programs
 // that share a computer's own name or number are told apart by their ports.
 func SiteName(address string) string {
-	u, err := url.Parse(strings.TrimPrefix(address, "blob:"))
+	u, err := parseRequested(address)
 	if err != nil || u.Host == "" {
 		return ""
 	}

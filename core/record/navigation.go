@@ -2,13 +2,13 @@ package record
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"errand/core/actions"
 	"errand/core/cdp"
+	"errand/core/dom"
 	"errand/core/script"
 )
 
@@ -65,22 +65,9 @@ func (r *Recorder) wentBack(n cdp.Navigation) bool {
 	return now+1 < len(urls) && urls[now] == n.Asked && urls[now+1] == n.From && (now == 0 || urls[now-1] != n.From)
 }
 
-var (
-	signInPart = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
-	tokenPart  = regexp.MustCompile(`(?i)([?&#])[\w.-]*(token|secret|passw|session|signature|code|key|auth)[\w.-]*=[^&#]*`)
-)
-
-// withoutSignIn takes a name and password out of an address.
-func withoutSignIn(address string) string { return signInPart.ReplaceAllString(address, "$1") }
-
-// withoutTokens is for an address that the person did not type, and that signing in may have led to.
-func withoutTokens(address string) string {
-	return strings.TrimRight(tokenPart.ReplaceAllString(address, "$1"), "?&#")
-}
-
 func (r *Recorder) visit(tab *cdp.Tab, at time.Time, address string) *gesture {
-	g := r.browse(tab, at, script.Navigate, map[string]any{"url": script.Escape(withoutSignIn(address))})
-	g.Dropped = !strings.HasPrefix(address, "http")
+	g := r.browse(tab, at, script.Navigate, map[string]any{"url": script.Escape(dom.WithoutSignIn(address))})
+	g.Dropped = !strings.HasPrefix(address, "http") || r.env.Guard().Listed(address) != nil
 	return g
 }
 

@@ -25,6 +25,8 @@ const (
 type Options struct {
 	// URL is the page to start on. With none, the person begins on a blank tab.
 	URL string
+	// Joined says that the person is taking over a run that is under way. End such a recording with Leave.
+	Joined bool
 	// OnChange gets all the steps in plain words, each time they change.
 	OnChange func(labels []string)
 }
@@ -33,6 +35,7 @@ type Options struct {
 type Recorder struct {
 	env      *actions.Env
 	onChange func([]string)
+	joined   bool
 	// ctx ends the recorder's calls to pages when it stops.
 	ctx     context.Context
 	cancel  context.CancelFunc
@@ -60,7 +63,7 @@ type Recorder struct {
 // Start opens the first page and returns once the person can begin.
 func Start(ctx context.Context, env *actions.Env, options Options) (*Recorder, error) {
 	r := &Recorder{
-		env: env, onChange: options.OnChange, ended: make(chan struct{}), wake: make(chan struct{}, 1),
+		env: env, onChange: options.OnChange, joined: options.Joined, ended: make(chan struct{}), wake: make(chan struct{}, 1),
 		unrecorded: map[dom.Ref]string{}, frames: map[*cdp.Document][]script.Frame{},
 	}
 	r.ctx, r.cancel = context.WithCancel(context.WithoutCancel(ctx))
@@ -73,6 +76,7 @@ func Start(ctx context.Context, env *actions.Env, options Options) (*Recorder, e
 }
 
 func (r *Recorder) open(ctx context.Context, address string) error {
+	r.env.Lend()
 	if err := r.env.Group().Listen(ctx, "errand.record()", r.receive); err != nil {
 		return problem.From(err)
 	}
@@ -80,7 +84,7 @@ func (r *Recorder) open(ctx context.Context, address string) error {
 	first.Acted = first.Start
 	r.gestures = []*gesture{first}
 	if address != "" {
-		first.Step = script.Step{Action: script.Navigate, Params: map[string]any{"url": script.Escape(withoutSignIn(address))}}
+		first.Step = script.Step{Action: script.Navigate, Params: map[string]any{"url": script.Escape(dom.WithoutSignIn(address))}}
 		if err := r.env.Visit(ctx, address); err != nil {
 			return err
 		}
@@ -166,14 +170,16 @@ func (r *Recorder) currentLabels() []string {
 	return labels
 }
 
-func (r *Recorder) compile(name string) *script.Automation {
+func (r *Recorder) compile(name string) *script.Automation { return r.env.Compile(name, r.entries()) }
+
+func (r *Recorder) entries() []*actions.Entry {
 	entries := make([]*actions.Entry, len(r.gestures))
 	for i, g := range r.gestures {
 		entry := g.Entry
 		entry.Dropped = entry.Dropped || r.idle(i)
 		entries[i] = &entry
 	}
-	return r.env.Compile(name, entries)
+	return entries
 }
 
 // Pause stops recording until Resume. What the person does meanwhile is left out.
@@ -198,7 +204,7 @@ func (r *Recorder) Resume() {
 		r.paused, r.navigated = false, time.Now()
 		tab := r.last().Tab
 		if state := tab.State(); state.URL != r.pausedOn && !state.Closed {
-			r.visit(tab, time.Now(), withoutTokens(state.URL))
+			r.visit(tab, time.Now(), dom.WithoutTokens(state.URL))
 		}
 	}
 	r.mu.Unlock()
@@ -245,4 +251,13 @@ func (r *Recorder) Stop(name string) *script.Automation {
 	r.mu.Unlock()
 	r.show()
 	return r.Snapshot(name)
+}
+
+// Leave ends a recording that joined a run. Its steps become the run's own, and are returned as Stop would.
+func (r *Recorder) Leave() *script.Automation {
+	r.restartEdits()
+	did := r.Stop("")
+	r.env.Group().Deafen()
+	r.env.Adopt(r.entries())
+	return did
 }

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"errand/core/actions"
 	"errand/core/dom"
+	"errand/core/guard"
 	"errand/core/script"
 )
 
@@ -82,6 +84,8 @@ func (r *Recorder) value(s signal) {
 		return
 	}
 	g.Value, g.Typed = nil, ""
+	// Whoever is called to a browser is most often there to sign in, and no replay could use that code.
+	s.Secret = s.Secret || r.joined && actions.IsCodeField(&g.element)
 	switch {
 	case g.Step.Action == script.SelectDropdown && !s.Multiple && len(s.Options) == 1:
 		g.Step.Params = map[string]any{"text": script.Escape(s.Options[0])}
@@ -96,7 +100,7 @@ func (r *Recorder) value(s signal) {
 		if s.Value == "" {
 			g.Value = &s.Value
 		}
-		g.Step.Params = map[string]any{"text": r.env.KeepSecret("", g.element.Page.Origin, g.element.Name)}
+		g.Step.Params = map[string]any{"text": r.keep("", &g.element)}
 	default:
 		g.password, g.Typed = "", s.Value
 		g.Step.Params = map[string]any{}
@@ -117,15 +121,19 @@ func (r *Recorder) value(s signal) {
 	}
 }
 
+func (r *Recorder) keep(value string, field *dom.Element) string {
+	return r.env.KeepSecret(guard.Secret{Value: value, Site: field.Page.Origin, Label: field.Name, OneTime: actions.IsCodeField(field)})
+}
+
 // seal makes a secret of a password whose typing has ended. Half a password would mask innocent text.
 func (r *Recorder) seal() {
 	for field, password := range r.unrecorded {
-		r.env.KeepSecret(password, dom.Origin(field.Document.URL()), "")
+		r.env.KeepSecret(guard.Secret{Value: password, Site: dom.Origin(field.Document.URL())})
 	}
 	clear(r.unrecorded)
 	for _, g := range r.gestures {
 		if g.password != "" && !g.sealed {
-			g.Step.Params = map[string]any{"text": r.env.KeepSecret(g.password, g.element.Page.Origin, g.element.Name)}
+			g.Step.Params = map[string]any{"text": r.keep(g.password, &g.element)}
 			g.sealed = true
 		}
 	}

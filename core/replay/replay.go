@@ -30,8 +30,10 @@ type Options struct {
 	Values map[string]string
 	// From is the step to begin at, counted from 0. It continues a stopped replay on the same Env.
 	From int
-	// OnStep hears of each step as it begins and as it ends.
+	// OnStep hears of each step as it begins and as it ends. After the person has helped, a step may come again.
 	OnStep func(StepReport)
+	// Person may pause the replay, and is called to a sign-in page or a CAPTCHA. When nil, it stops there.
+	Person Person
 }
 
 // Report is how a replay went.
@@ -93,11 +95,21 @@ func CheckValues(a *script.Automation, values map[string]string) error {
 
 func missingSecret(a *script.Automation, step script.Step, values map[string]string) (string, bool) {
 	for _, name := range step.Uses() {
-		if v, _ := a.Variable(name); v.Secret && values[name] == "" {
+		if v, _ := a.Variable(name); v.Secret && !v.OneTime && values[name] == "" {
 			return name, true
 		}
 	}
 	return "", false
+}
+
+// player is one replay under way.
+type player struct {
+	env     *actions.Env
+	steps   []script.Step
+	options Options
+	report  Report
+	// signedInBefore is the step at which work goes on after a sign-in that is not needed.
+	signedInBefore int
 }
 
 // Run does an automation's steps in order, and stops at the first that fails. Its error is nil only when
@@ -105,56 +117,78 @@ func missingSecret(a *script.Automation, step script.Step, values map[string]str
 func Run(ctx context.Context, env *actions.Env, a *script.Automation, options Options) (Report, error) {
 	env.Use(a, options.Values)
 	defer env.Rest()
-	report := Report{StoppedAt: -1}
-	tell := func(step StepReport) {
-		if options.OnStep != nil {
-			options.OnStep(step)
+	p := &player{env: env, steps: a.Steps, options: options, report: Report{StoppedAt: -1}}
+	for i, arriving := options.From, true; i < len(a.Steps); {
+		next, err := p.play(ctx, i, arriving)
+		if err != nil {
+			return p.report, err
+		}
+		i, arriving = next, next <= i
+	}
+	return p.report, nil
+}
+
+// play does one step, and returns the one to go on with. arriving says that the step before was not the last done.
+func (p *player) play(ctx context.Context, i int, arriving bool) (next int, err error) {
+	if p.options.Person != nil {
+		interlude, err := p.options.Person.Between(ctx)
+		if err != nil {
+			return i, err
+		}
+		if count := doneByHand(p.env, p.steps[i:], interlude.Did); count > 0 {
+			return i + count, nil
 		}
 	}
-	skipBefore := 0
-	for i := options.From; i < len(a.Steps); i++ {
-		step := a.Steps[i]
-		began := time.Now()
-		r := StepReport{Index: i, Action: step.Action, Label: env.Label(step), Status: Running}
-		tell(r)
-		var err error
-		if step.Part == script.PartSignIn && i >= skipBefore && (i == options.From || !inSignIn(a.Steps, i-1)) {
-			skipBefore, err = passSignIn(ctx, env, a.Steps, i)
-		}
-		r.Status = Done
-		switch {
-		case err != nil:
-		case i < skipBefore && step.Part == script.PartSignIn:
-			r.Status, r.Note = Skipped, "Already signed in."
-		default:
-			var result actions.Result
-			if step.Part == script.PartPaging {
-				result, err = turnPage(ctx, env, a.Steps, i)
-			} else {
-				result, err = env.Do(ctx, step)
-			}
-			if result.Done && !result.Success {
-				err = problem.New(actions.CodeUnconfirmed, "The automation ends by saying that it failed: "+result.Answer, "")
-			}
-			if r.Note = result.Note; result.Skipped {
-				r.Status = Skipped
-			}
-		}
-		if err == nil && i == len(a.Steps)-1 {
-			err = env.Confirm(ctx)
-		}
-		if err != nil {
-			r.Status, report.StoppedAt = Stopped, i
-			if ctx.Err() == nil {
-				r.Problem = problem.From(err)
-			}
-		}
-		r.Elapsed = time.Since(began)
-		report.Steps = append(report.Steps, r)
-		tell(r)
-		if err != nil {
-			return report, err
+	began := time.Now()
+	r := StepReport{Index: i, Action: p.steps[i].Action, Label: p.env.Label(p.steps[i]), Status: Running}
+	p.tell(r)
+	result, err := p.do(ctx, i, arriving)
+	if err == nil && i == len(p.steps)-1 {
+		err = p.env.Confirm(ctx)
+		result.Acted, result.Wrote = true, true
+	}
+	next, r.Status, r.Note, r.Elapsed = i+1, Done, result.Note, time.Since(began)
+	if result.Skipped {
+		r.Status = Skipped
+	}
+	if err != nil {
+		r.Status = Skipped
+		if next, err = p.rescue(ctx, i, result, err); err == nil {
+			r.Note, p.signedInBefore = "The site asked for you here.", 0
+		} else if r.Status, p.report.StoppedAt = Stopped, i; ctx.Err() == nil {
+			r.Problem = problem.From(err)
 		}
 	}
-	return report, nil
+	p.report.Steps = append(p.report.Steps, r)
+	p.tell(r)
+	return next, err
+}
+
+func (p *player) do(ctx context.Context, i int, arriving bool) (result actions.Result, err error) {
+	step := p.steps[i]
+	if step.Part == script.PartSignIn && i >= p.signedInBefore && (arriving || !inSignIn(p.steps, i-1)) {
+		if p.signedInBefore, err = passSignIn(ctx, p.env, p.steps, i); err != nil {
+			return result, err
+		}
+	}
+	switch {
+	case step.Part == script.PartSignIn && i < p.signedInBefore:
+		return actions.Result{Skipped: true, Note: "Already signed in."}, nil
+	case step.Part == script.PartCaptcha && (i == 0 || p.steps[i-1].Part != step.Part) && p.env.Challenged(ctx):
+		return result, errCaptcha
+	case step.Part == script.PartCaptcha:
+		return actions.Result{Skipped: true, Note: "No test for people is waiting."}, nil
+	case step.Part == script.PartPaging:
+		return turnPage(ctx, p.env, p.steps, i)
+	}
+	if result, err = p.env.Do(ctx, step); result.Done && !result.Success {
+		err = problem.New(actions.CodeUnconfirmed, "The automation ends by saying that it failed: "+result.Answer, "")
+	}
+	return result, err
+}
+
+func (p *player) tell(step StepReport) {
+	if p.options.OnStep != nil {
+		p.options.OnStep(step)
+	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func interrupts(s script.Step) bool {
-	return s.Part == script.PartCookies || s.Part == script.PartNotice
+	return s.Part == script.PartCookies || s.Part == script.PartNotice || s.Part == script.PartCaptcha
 }
 
 // inSignIn reports whether a step lies within a sign-in, which a cookie notice may interrupt.

@@ -43,6 +43,16 @@ func (a *asker) ask(ctx context.Context, journal *journal, q guard.Question) gua
 	}
 }
 
+// dismiss answers no to the open question, if any.
+func (a *asker) dismiss() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.answer != nil {
+		a.answer <- guard.Answer{}
+		a.answer = nil
+	}
+}
+
 // withOpen calls do if that question is still open.
 func (a *asker) withOpen(id int64, do func() error) error {
 	a.mu.Lock()

@@ -20,13 +20,14 @@ type camera struct {
 	env     *actions.Env
 	journal *journal
 	wanted  chan struct{}
+	waiting chan struct{}
 	needed  chan int
 	cancel  context.CancelFunc
 	closed  chan struct{}
 }
 
 func startCamera(ctx context.Context, env *actions.Env, journal *journal) *camera {
-	c := &camera{env: env, journal: journal, wanted: make(chan struct{}, 1), needed: make(chan int), closed: make(chan struct{})}
+	c := &camera{env: env, journal: journal, wanted: make(chan struct{}, 1), waiting: make(chan struct{}), needed: make(chan int), closed: make(chan struct{})}
 	ctx, c.cancel = context.WithCancel(ctx)
 	go func() {
 		defer close(c.closed)
@@ -41,6 +42,8 @@ func startCamera(ctx context.Context, env *actions.Env, journal *journal) *camer
 				if due == nil {
 					due = time.After(picturePause)
 				}
+			case <-c.waiting:
+				due = nil
 			case <-due:
 				due = nil
 				c.take(ctx, c.journal.lastFinishedStep(), pictureLimit)
@@ -62,6 +65,18 @@ func (c *camera) want() {
 func (c *camera) need(step int) {
 	select {
 	case c.needed <- step:
+	case <-c.closed:
+	}
+}
+
+// wait returns when no picture is being taken or is due.
+func (c *camera) wait() {
+	select {
+	case <-c.wanted:
+	default:
+	}
+	select {
+	case c.waiting <- struct{}{}:
 	case <-c.closed:
 	}
 }

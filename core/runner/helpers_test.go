@@ -15,7 +15,6 @@ import (
 	"testing"
 	"time"
 
-	"errand/core/practice"
 	"errand/core/replay"
 	"errand/core/script"
 	"errand/internal/chrometest"
@@ -86,21 +85,6 @@ func until(t *testing.T, r *Runner, id int64, wanted func(Run) bool) Run {
 			t.Fatalf("the run stayed %+v", run)
 		}
 	}
-}
-
-func startShop(t *testing.T) *practice.Shop {
-	t.Helper()
-	shop, err := practice.Start()
-	check(t, err)
-	t.Cleanup(shop.Close)
-	return shop
-}
-
-func startModel(t *testing.T, answer func(modeltest.Prompt) modeltest.Reply) *modeltest.Server {
-	t.Helper()
-	model := modeltest.Start(t, answer)
-	t.Setenv("OLLAMA_HOST", model.URL)
-	return model
 }
 
 // site serves one page, and keeps the forms that are posted to it.

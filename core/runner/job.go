@@ -34,7 +34,12 @@ type job struct {
 	// cleanUp, if set, runs once the job's tabs are closed.
 	cleanUp func()
 
+	// lockedVault says why the vault's secrets have no values, if so.
+	lockedVault error
+
 	id       int64
+	kind     string
+	reins    reins
 	claim    *storage.Claim
 	journal  *journal
 	asker    asker
@@ -48,6 +53,9 @@ type job struct {
 	camera    *camera
 	from      int
 	stoppedAt int
+	// position is the place among the run's steps of the one last reported, and begun says that it has not ended.
+	position int
+	begun    bool
 
 	// These are guarded by Runner.mu, and are new for each Continue.
 	ctx      context.Context
@@ -72,6 +80,12 @@ func (r *Runner) newJob(use BrowserUse, files []string) (*job, error) {
 	limits.Files, limits.SignedIn = slices.Concat(limits.Files, files), !browser.guest()
 	limits.Ask = func(ctx context.Context, q guard.Question) guard.Answer { return j.asker.ask(ctx, j.journal, q) }
 	j.guard = guard.New(limits)
+	var kept []guard.Secret
+	kept, j.lockedVault = r.keptSecrets(context.Background())
+	for _, secret := range kept {
+		secret.Kept = true
+		j.guard.AddSecret(secret)
+	}
 	return j, nil
 }
 
@@ -90,6 +104,7 @@ func (r *Runner) perform(j *job) (err error) {
 	}()
 	ctx, cancel := j.ctx, j.cancel
 	j.stoppedAt = -1
+	defer j.reins.set(goOn)
 	if j.stage == nil {
 		if err := r.setStage(ctx, j); err != nil {
 			return err
@@ -113,7 +128,7 @@ func (r *Runner) perform(j *job) (err error) {
 		j.camera.finish(ctx.Err() != nil)
 		j.journal.update(func(run *Run) {
 			run.ElapsedMS += elapsed.Milliseconds()
-			run.Downloads = j.stage.env.Downloads()
+			run.Downloads, run.Unlisted = j.stage.env.Downloads(), j.guard.Unlisted()
 		})
 		cancel(nil)
 		<-watched

@@ -103,13 +103,16 @@ func (j *journal) lastFinishedStep() int {
 func (j *journal) conclude(end outcome, canContinue bool) {
 	j.update(func(run *Run) {
 		run.Status, run.Problem, run.EndedAt = end.status, end.problem, time.Now().UnixMilli()
-		run.CanContinue, run.Listening, run.Paused = canContinue, false, false
-		if len(run.Steps) == 0 {
-			return
-		}
+		run.CanContinue, run.Question = canContinue, nil
+		run.Listening, run.Paused, run.Pausing, run.TakenOver = false, false, false, false
 		// The step that was cut short ends as the run did.
-		if last := &run.Steps[len(run.Steps)-1]; last.Status == StatusRunning || last.Status == StatusStopped {
-			last.Status, last.Problem = end.status, end.problem
+		for i, step := range slices.Backward(run.Steps) {
+			if step.Status == StatusRunning || step.Status == StatusStopped {
+				run.Steps[i].Status, run.Steps[i].Problem = end.status, end.problem
+			}
+			if step.Action != ActionPerson {
+				break
+			}
 		}
 	})
 	j.flush()

@@ -50,9 +50,13 @@ func (r *Runner) Observe(ctx context.Context, address string, repeat int) (Obser
 	return Observation{URL: page.URL, Title: page.Title, Text: page.Text, ElapsedMS: float64(median.Microseconds()) / 1000}, nil
 }
 
-// openOutsideRun returns a stage for looking at a page, with no secrets and nobody to approve anything.
+// openOutsideRun returns a stage for looking at a page, with no secrets and no model. The lists hold.
 func (r *Runner) openOutsideRun(ctx context.Context, choice browserChoice) (*stage, error) {
-	return r.browsers.open(ctx, choice, actions.Options{DownloadDir: r.downloadDir("observed")})
+	limits, err := r.limits()
+	if err != nil {
+		return nil, err
+	}
+	return r.browsers.open(ctx, choice, actions.Options{Guard: guard.New(limits), DownloadDir: r.downloadDir("observed")})
 }
 
 // webAddress checks an address that the person gave. A bad one is their input, not a run's misstep.

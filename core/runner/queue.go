@@ -17,7 +17,7 @@ func (r *Runner) add(j *job, run Run) (Run, error) {
 		return Run{}, err
 	}
 	run.ID = row.ID
-	j.id, j.claim, j.journal = run.ID, claim, newJournal(r.store, j.guard, r.tell, run)
+	j.id, j.kind, j.claim, j.journal = run.ID, run.Kind, claim, newJournal(r.store, j.guard, r.tell, run)
 
 	r.mu.Lock()
 	if r.closed {
@@ -189,11 +189,13 @@ func (r *Runner) Continue(id int64, doneByHand bool) (Run, error) {
 	}
 	j.from = j.stoppedAt
 	if doneByHand {
-		j.journal.updateStep(j.from, func(step *Step) {
+		j.journal.updateStep(j.position, func(step *Step) {
 			step.Status, step.Note, step.Problem = StepSkipped, "You did this step by hand.", nil
 		})
 		j.from++
 	}
+	// A step that is tried again keeps its place, unless the person has done something since.
+	j.begun = !doneByHand && j.position == j.journal.stepCount()-1
 	j.journal.update(func(run *Run) { run.Status, run.Problem, run.EndedAt, run.CanContinue = StatusRunning, nil, 0, false })
 	j.arm()
 	r.endHold(j, true)

@@ -3,10 +3,13 @@ package runner
 import (
 	"context"
 	"net/url"
+	"slices"
 	"sync/atomic"
 
+	"errand/core/guard"
 	"errand/core/problem"
 	"errand/core/record"
+	"errand/core/script"
 )
 
 // StartRecording queues a recording. It goes on until Stop, or until its tabs or the browser are closed.
@@ -46,6 +49,7 @@ func (j *job) record(ctx context.Context, address, name string) error {
 	if err != nil {
 		return err
 	}
+	_ = j.stage.env.Tab().Raise(ctx) // They can find the tab themselves.
 	j.recorder.Store(recorder)
 	j.journal.update(func(run *Run) { run.Listening = true })
 	j.journal.flush()
@@ -56,7 +60,7 @@ func (j *job) record(ctx context.Context, address, name string) error {
 			// In this order, a step that the person has seen is already safe.
 			labels := *latest.Load()
 			j.journal.setDraft(recorder.Snapshot(name))
-			j.noteLabels(labels)
+			j.noteLabels(0, labels, "")
 		case <-recorder.Ended():
 			open = false
 		case <-ctx.Done():
@@ -67,32 +71,37 @@ func (j *job) record(ctx context.Context, address, name string) error {
 	automation := recorder.Stop(name)
 	j.journal.setDraft(automation)
 	if automation == nil {
-		j.noteLabels(nil)
+		j.noteLabels(0, nil, "")
 		return problem.New(CodeUnfinished, "Nothing was recorded.", "Start again, and do the task in the tab that Errand opens.")
 	}
-	j.noteLabels(labelsOf(automation))
+	j.offerPasswords(automation)
+	j.noteLabels(0, labelsOf(automation), "")
 	for i, step := range automation.Steps {
 		j.journal.updateStep(i, func(noted *Step) { noted.Action = step.Action })
 	}
 	return nil
 }
 
-func (j *job) noteLabels(labels []string) {
-	steps := make([]Step, len(labels))
-	for i, label := range labels {
-		steps[i] = Step{Index: i, Label: label, Status: StatusDone}
+// noteLabels makes what the person has done the run's steps from first on.
+func (j *job) noteLabels(first int, labels []string, action string) {
+	j.journal.update(func(run *Run) {
+		run.Steps = slices.Clone(run.Steps[:first])
+		for i, label := range labels {
+			run.Steps = append(run.Steps, Step{Index: first + i, Action: action, Label: label, Status: StatusDone})
+		}
+	})
+}
+
+// offerPasswords notes the passwords in an automation of this run that the vault could keep.
+func (j *job) offerPasswords(automation *script.Automation) {
+	passwords := j.stage.env.Passwords(automation)
+	if len(passwords) == 0 {
+		return
 	}
-	j.journal.update(func(run *Run) { run.Steps = steps })
-}
-
-// Pause makes a recording ignore the person until Resume.
-func (r *Runner) Pause(id int64) error {
-	return r.control(id, (*record.Recorder).Pause, func(run *Run) { run.Paused = run.Listening })
-}
-
-// Resume undoes Pause.
-func (r *Runner) Resume(id int64) error {
-	return r.control(id, (*record.Recorder).Resume, func(run *Run) { run.Paused = false })
+	j.passwords.Store(&passwords)
+	j.journal.update(func(run *Run) {
+		run.Passwords = each(passwords, func(s guard.Secret) TypedPassword { return TypedPassword{s.Name, s.Label, s.Site} })
+	})
 }
 
 // Undo takes the last step out of a recording. It does not undo it on the page.

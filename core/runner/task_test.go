@@ -10,19 +10,20 @@ import (
 	"testing"
 
 	"errand/core/problem"
+	"errand/internal/fixture"
 	"errand/internal/modeltest"
 )
 
 func TestATaskIsSavedAfterARestartAndReplayedWithNoModel(t *testing.T) {
-	shop := startShop(t)
-	model := startModel(t, modeltest.InOrder(
+	shop := fixture.Shop(t)
+	model := fixture.Model(t, modeltest.InOrder(
 		func(p modeltest.Prompt) modeltest.Reply {
 			return modeltest.ActFor("Fill in the form", p.Input("Your name", "Ada"), p.Input("Email", "ada@example.com"), p.Select("Size", "Medium"))
 		},
 		func(p modeltest.Prompt) modeltest.Reply { return modeltest.Act(p.Click("Place order")) },
 		modeltest.Always(modeltest.Done("Ordered.")),
 	))
-	r := open(t, Config{})
+	r := open(t, Config{ApproveAll: true})
 	waited := finish(t, r, StatusDone)(r.StartTask(TaskRequest{Task: "Order a gear at " + shop.URL, Model: scriptedModel}))
 	check(t, r.Close())
 	model.SwitchOff()
@@ -65,8 +66,8 @@ func TestATaskIsSavedAfterARestartAndReplayedWithNoModel(t *testing.T) {
 }
 
 func TestATaskThatDidNotWorkCannotBeSaved(t *testing.T) {
-	shop := startShop(t)
-	startModel(t, modeltest.Always(modeltest.GiveUp("They sell no springs.")))
+	shop := fixture.Shop(t)
+	fixture.Model(t, modeltest.Always(modeltest.GiveUp("They sell no springs.")))
 	r := open(t, Config{})
 	run := finish(t, r, StatusStopped)(r.StartTask(TaskRequest{Task: "Order a spring at " + shop.URL, Model: scriptedModel}))
 	if _, err := r.SaveAutomation(run.ID, "Springs"); !problem.Is(err, problem.BadInput) || run.CanSave || run.Answer != "They sell no springs." {
@@ -78,11 +79,11 @@ func TestATaskThatDidNotWorkCannotBeSaved(t *testing.T) {
 func startStuckTask(t *testing.T, r *Runner) Run {
 	t.Helper()
 	asked := make(chan struct{}, 1)
-	startModel(t, func(modeltest.Prompt) modeltest.Reply {
+	fixture.Model(t, func(modeltest.Prompt) modeltest.Reply {
 		asked <- struct{}{}
 		return modeltest.Reply{Hang: true}
 	})
-	run, err := r.StartTask(TaskRequest{Task: "Look at " + startShop(t).URL, Model: scriptedModel})
+	run, err := r.StartTask(TaskRequest{Task: "Look at " + fixture.Shop(t).URL, Model: scriptedModel})
 	check(t, err)
 	select {
 	case <-asked:
@@ -127,7 +128,7 @@ func TestAPasswordWrittenInTheTaskIsTakenBackOutOfHistory(t *testing.T) {
 	const password = "tangerine-4471"
 	site := startSite(t, `<p>Hint: `+password+`</p><form method=post><label>Password <input type=password name=p></label><button>Sign in</button></form>`)
 	written := make(chan struct{})
-	startModel(t, modeltest.InOrder(
+	fixture.Model(t, modeltest.InOrder(
 		modeltest.Always(modeltest.ActFor("Think about "+password, modeltest.Do("scroll", map[string]any{"down": true}))),
 		func(p modeltest.Prompt) modeltest.Reply {
 			<-written
@@ -167,7 +168,7 @@ func TestAPasswordWrittenInTheTaskIsTakenBackOutOfHistory(t *testing.T) {
 func TestATaskWhoseHistoryCannotBeWrittenWarnsAndKeepsItsSteps(t *testing.T) {
 	site := startSite(t, `<form method=post><button>Send</button></form>`)
 	r := open(t, Config{})
-	startModel(t, modeltest.InOrder(
+	fixture.Model(t, modeltest.InOrder(
 		func(p modeltest.Prompt) modeltest.Reply {
 			_ = r.store.Close()
 			return modeltest.Act(p.Click("Send"))

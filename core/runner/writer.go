@@ -35,7 +35,7 @@ func newWriter(store *storage.Store, guard *guard.Guard) *writer {
 // write returns the run as people may see it. When it could not be stored, Warning says why.
 func (w *writer) write(now state) Run {
 	progress := storage.Progress{Pages: map[int]string{}, Pictures: now.pictures}
-	secrets := len(w.guard.Secrets())
+	secrets := w.guard.Masking()
 	recheck := secrets != w.secrets || (secrets > 0 && now.run.Finished())
 	if recheck {
 		w.findLeaks()

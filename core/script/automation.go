@@ -38,6 +38,8 @@ type Variable struct {
 	Secret  bool   `json:"secret"`
 	// Site is the only origin where a secret may be typed.
 	Site string `json:"site,omitempty"`
+	// OneTime marks a secret that differs each time, so it is asked for at its step.
+	OneTime bool `json:"one_time,omitempty"`
 	// File marks the path of a file to upload.
 	File bool `json:"file,omitempty"`
 }

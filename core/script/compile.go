@@ -17,6 +17,7 @@ func Compile(name string, steps []Step, known []Variable) *Automation {
 	a := &Automation{Version: Version, Name: name, Variables: []Variable{}}
 	steps = slices.Clone(steps)
 	markNotices(steps)
+	markCaptchas(steps)
 	markSignIn(&Automation{Steps: steps, Variables: known})
 	markPaging(steps)
 	for _, step := range steps {

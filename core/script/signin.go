@@ -9,6 +9,8 @@ var (
 	signsIn  = regexp.MustCompile(`(?i)\b(sign|log) ?(in|on)\b|anmelden|einloggen|connexion|se connecter|iniciar sesi|accedi|inloggen|entrar|ログイン|登录`)
 	goesOn   = regexp.MustCompile(`(?i)^(next|continue|weiter|suivant|siguiente)\b`)
 	namesYou = regexp.MustCompile(`(?i)user|e-?mail|login|account|phone|benutzer`)
+	grave    = regexp.MustCompile(`(?i)\b(delete|remove|pay|transfer|send)\b`)
+	captcha  = regexp.MustCompile(`(?i)captcha|not a robot|you are (a )?human|challenges\.cloudflare\.com|arkoselabs\.com`)
 	makesNew = regexp.MustCompile(`(?i)\b(sign ?up|register|create|change|delete|remove|confirm|save|pay|transfer|add|new|invite|update|connect|reset)\b`)
 )
 
@@ -41,10 +43,47 @@ func markSignIn(a *Automation) {
 				first--
 			}
 		}
+		last = afterCode(a, last)
 		for j := first; named && j <= last; j++ {
 			if a.Steps[j].Part == "" {
 				a.Steps[j].Part = PartSignIn
 			}
+		}
+	}
+}
+
+// afterCode returns the last step of a second stage that asks for a one-time code after a step, or else that step.
+func afterCode(a *Automation, last int) int {
+	end := last + 1
+	isCode := func(s Step) bool {
+		return isInput(s) && slices.ContainsFunc(Names(s.Text("text")), func(name string) bool { v, _ := a.Variable(name); return v.OneTime })
+	}
+	if end == len(a.Steps) || !isCode(a.Steps[end]) {
+		return last
+	}
+	if e := a.Steps[end].Effects; e != nil && e.Navigates != "" {
+		return end // The code sent itself.
+	}
+	for end < len(a.Steps) && fills(a.Steps[end]) {
+		end++
+	}
+	if end == len(a.Steps) || !submits(a.Steps[end]) || grave.MatchString(nameOf(a.Steps[end])) {
+		return last
+	}
+	return end
+}
+
+// SaysSignIn reports whether one of a form's names or headings calls it a sign-in.
+func SaysSignIn(texts ...string) bool { return slices.ContainsFunc(texts, signsIn.MatchString) }
+
+// NamesAccount reports whether a field's label asks who is signing in.
+func NamesAccount(label string) bool { return namesYou.MatchString(label) }
+
+func markCaptchas(steps []Step) {
+	for i, s := range steps {
+		if t := s.Target; t != nil && (t.Kind != "link" && captcha.MatchString(t.Name+" "+t.Hints.Field) ||
+			slices.ContainsFunc(t.Frames, func(f Frame) bool { return captcha.MatchString(f.URL + " " + f.Title) })) {
+			steps[i].Part = PartCaptcha
 		}
 	}
 }
@@ -57,7 +96,7 @@ func nameOf(s Step) string {
 }
 
 func fills(s Step) bool {
-	return s.Action == Input || s.Action == SetChecked || s.Action == SelectDropdown || s.Part == PartCookies || s.Part == PartNotice ||
+	return s.Action == Input || s.Action == SetChecked || s.Action == SelectDropdown || s.Part == PartCookies || s.Part == PartNotice || s.Part == PartCaptcha ||
 		s.Action == SendKeys && s.Text("keys") == "Tab" ||
 		s.Action == Click && s.Target != nil && (s.Target.Hints.Type != "submit" || s.Target.Hints.Form == "") && !signsIn.MatchString(s.Target.Name) && s.Effects != nil && len(s.Effects.Requests) == 0 && s.Effects.Navigates == ""
 }

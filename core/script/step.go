@@ -25,6 +25,7 @@ const (
 	UploadFile     = "upload_file"
 	SwitchTab      = "switch"
 	CloseTab       = "close"
+	AskUser        = "ask_user"
 	Done           = "done"
 )
 
@@ -38,6 +39,8 @@ const (
 	PartNotice Part = "notice"
 	// PartSignIn signs in, which a browser that is already signed in does not need.
 	PartSignIn Part = "sign_in"
+	// PartCaptcha passed a test that only a person may pass. It is never replayed: the person is called instead.
+	PartCaptcha Part = "captcha"
 	// PartPaging turns pages or months towards the next step's target, which may need more turns or none next time.
 	PartPaging Part = "paging"
 )
@@ -104,7 +107,7 @@ func (s *Step) UnmarshalJSON(data []byte) error {
 			}
 		}
 	}
-	if !slices.Contains([]Part{"", PartCookies, PartNotice, PartSignIn, PartPaging}, s.Part) {
+	if !slices.Contains([]Part{"", PartCookies, PartNotice, PartSignIn, PartCaptcha, PartPaging}, s.Part) {
 		return fmt.Errorf("%q is not a known part", s.Part)
 	}
 	return nil

@@ -9,25 +9,34 @@ import { choose, enterField, focus, poise, readField, setValue } from './fields'
 import { frameFacts } from './frames';
 import { adopt, suspects } from './hosts';
 import { controlKind } from './kinds';
+import { legible, whereElement, whereTexts } from './legible';
 import { pageFacts } from './page';
 import { endEdit, keptFile, watchChooser } from './record/edits';
 import { record } from './record/start';
 import { byNumber, rewritten } from './registry';
 import { leaf, readToEnd, scroll } from './scroll';
 import { portrait, search } from './search';
-import { focused, roots, upFrom } from './tree';
+import { forbidSpeculation } from './speculation';
+import { stakes } from './stakes';
+import { focused, upFrom } from './tree';
 import { nextFrame } from './turns';
 
 export const api = {
   adopt, aftermath, frameFacts, aim, aimAround, aimThrough, begin, choose, noticeButtons, describe, enterField, focus, isHovered,
   leaf, markClickable, nextFrame, pageFacts, poise, readField, readToEnd, scroll, search, setValue, suspects,
   endEdit, keptFile, record, watchChooser,
+  forbidSpeculation, legible, stakes, whereElement, whereTexts,
 
   /** The portrait of a numbered element, unless it has gone or now says something else. */
   portrait(id: number) {
     const el = byNumber(id);
     if (!el || rewritten(el)) return null;
     return portrait(controlKind(el) ? el : subjectOf(el));
+  },
+
+  isRewritten(id: number): boolean {
+    const el = byNumber(id);
+    return !el || rewritten(el);
   },
 
   /** The portrait of the control that has the keyboard, if this document has it. */
@@ -40,11 +49,5 @@ export const api = {
   chain(id: number): Node[] {
     const el = byNumber(id);
     return el ? [...upFrom(el), document] : [];
-  },
-
-  /** All the text and field values that a picture of the document could show. */
-  legible(): string {
-    const values = roots().flatMap((root) => [...root.querySelectorAll<HTMLInputElement>('input:not([type=password],[type=hidden]),textarea')].map((field) => field.value));
-    return [document.body?.innerText ?? '', ...roots().map((root) => root.textContent), ...values].join('\n');
   },
 };

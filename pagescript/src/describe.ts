@@ -216,11 +216,13 @@ export function describe(): Description {
     if (!inline && !cell) run = undefined;
   }
 
-  visit(document.documentElement, { top: 0, bottom: innerHeight, scrolls: true, fixed: false, pointer: false, named: false });
+  // A document that is being written has no root yet.
+  const root = document.firstElementChild;
+  if (root) visit(root, { top: 0, bottom: innerHeight, scrolls: true, fixed: false, pointer: false, named: false });
   for (const line of lines) line.text = tidy(line.text, 2000);
-  const page = document.scrollingElement ?? document.documentElement;
+  const height = (document.scrollingElement ?? root)?.scrollHeight ?? 0;
   const screens = (pixels: number): number => Math.max(0, pixels) / Math.max(1, innerHeight);
-  return { page: pageFacts(), title: tidy(document.title), lines, above: screens(scrollY), below: screens(page.scrollHeight - scrollY - innerHeight) };
+  return { page: pageFacts(), title: tidy(document.title), lines, above: screens(scrollY), below: screens(height - scrollY - innerHeight) };
 }
 
 const escapes = (child: Element, box: Element): boolean =>

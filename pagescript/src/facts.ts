@@ -93,7 +93,7 @@ export function toggleState(el: Element): string {
   return open === null ? '' : open === 'true' ? 'open' : 'closed';
 }
 
-function formOf(el: Element): HTMLFormElement | undefined {
+export function formOf(el: Element): HTMLFormElement | undefined {
   return (el as Partial<HTMLInputElement>).form ?? undefined;
 }
 

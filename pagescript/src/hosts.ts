@@ -8,8 +8,9 @@ const MOST = 2000;
 /** Any defined custom element may have one, and so may a plain box that takes up room with nothing in it. */
 export function isSuspect(el: Element): boolean {
   if (examined.has(el) || shadowOf(el)) return false;
-  if (el.localName.includes('-')) return el.matches(':defined');
-  if (el.firstChild || !el.matches('div,span,section,article,aside')) return false;
+  const custom = el.localName.includes('-');
+  if (custom && el.matches(':defined')) return true;
+  if (el.firstChild || !(custom || el.matches('div,span,section,article,aside'))) return false;
   const box = el.getBoundingClientRect();
   return box.width > 30 && box.height > 12;
 }

@@ -1,0 +1,289 @@
+package actions
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"errand/core/cdp"
+	"errand/core/dom"
+	"errand/core/guard"
+	"errand/core/problem"
+	"errand/core/script"
+)
+
+// This file asks the person before a model's action, where the page already shows what it would do.
+
+// mostDetails is how many of a form's values a question shows.
+const mostDetails = 12
+
+var doing = map[guard.Kind]string{
+	guard.Pay: "pay or order something", guard.Send: "send or publish something", guard.Delete: "delete or cancel something",
+	guard.Change: "change something", guard.Confirm: "agree to something",
+}
+
+// approve asks for approval unless it has been given or declined before. The question gets a picture of tab, if any.
+func (e *Env) approve(ctx context.Context, q guard.Question, tab *cdp.Tab, el *dom.Element) (approved bool) {
+	s, key := &e.sentry, strings.Join(append([]string{string(q.Kind), q.Site, q.Text}, q.Details...), "\n")
+	var declined bool
+	s.locked(func() { declined = s.declined[key] })
+	if approved = e.Guard().Granted(q.Kind, q.Site); !approved && !declined {
+		e.ForPerson(func() {
+			if tab != nil {
+				q.Picture, _ = e.picture(ctx, tab, nil, el) // The words are enough to decide on.
+			}
+			approved = e.Guard().Approve(ctx, q)
+		})
+	}
+	s.locked(func() {
+		if s.declined[key] = !approved && ctx.Err() == nil; approved && doing[q.Kind] != "" {
+			s.unapproved = nil
+		}
+	})
+	return approved
+}
+
+func (e *Env) unapproved(kind guard.Kind, site string) error {
+	refusal := problem.New(guard.CodeRefused, fmt.Sprintf("That would %s on %s, and it was not approved.", doing[kind], site), approveNext)
+	if t := e.turn.Load(); t != nil && !t.over.Load() {
+		e.sentry.locked(func() { e.sentry.unapproved = refusal })
+	}
+	return refusal
+}
+
+const approveNext = "Run it again, and approve that when you are asked."
+
+// Unapproved returns the refusal of the last thing that a model was kept from doing, unless it was allowed
+// another since. While there is one, the model's word that it succeeded is not to be taken.
+func (e *Env) Unapproved() (refusal error) {
+	e.sentry.locked(func() { refusal = e.sentry.unapproved })
+	return refusal
+}
+
+func (e *Env) isOpen(address string) (open bool) {
+	e.sentry.locked(func() { open = slices.Contains(e.sentry.visits, guard.SiteName(address)) })
+	return open && e.Guard().Listed(address) == nil || e.Guard().Open(address)
+}
+
+// withheld reports whether a document belongs to a site that the model may not see.
+func (e *Env) withheld(doc *cdp.Document) bool {
+	return !e.isOpen(doc.URL()) || doc.Parent != nil && e.withheld(doc.Parent)
+}
+
+// mayVisit refuses a site that the run may not open, asking first about one that the task did not name.
+func (e *Env) mayVisit(ctx context.Context, address, by string, el *dom.Element) error {
+	site := guard.SiteName(address)
+	if err := e.Guard().Listed(address); err != nil {
+		return err
+	}
+	if site != "" && (site == guard.SiteName("http://"+e.debugAddress) || e.debugsAt(address)) {
+		return problem.New(guard.CodeRefused, "That address controls the browser itself, so Errand does not open it.", "")
+	}
+	if e.isOpen(address) {
+		return nil
+	}
+	q := guard.Question{Kind: guard.Visit, Site: site, Address: address, Element: by,
+		Text: fmt.Sprintf("The task does not mention %s. May Errand use it, with your sign-ins?", site)}
+	var tab *cdp.Tab
+	if el != nil {
+		tab = el.Document.Tab
+	}
+	if !e.approve(ctx, q, tab, el) {
+		return problem.New(guard.CodeRefused, fmt.Sprintf("The task does not mention %s, and using it was not approved.", site), approveNext)
+	}
+	e.sentry.locked(func() { e.sentry.visits = append(e.sentry.visits, site) })
+	return nil
+}
+
+// debugsAt reports whether an address has the port of this computer's debugging server, whose host has many names.
+func (e *Env) debugsAt(address string) bool {
+	host, port, err := net.SplitHostPort(e.debugAddress)
+	asked, askedErr := url.Parse(address)
+	return err == nil && askedErr == nil && asked.Port() == port && (host == "localhost" || net.ParseIP(host).IsLoopback())
+}
+
+// leave ends the leave for a single visit to each site that no tab shows any more.
+func (e *Env) leave() {
+	var shown []string
+	for _, tab := range e.group.Tabs() {
+		shown = append(shown, guard.SiteName(tab.State().URL))
+		for _, doc := range tab.Documents() {
+			shown = append(shown, guard.SiteName(doc.URL()))
+		}
+	}
+	e.sentry.locked(func() {
+		e.sentry.visits = slices.DeleteFunc(e.sentry.visits, func(site string) bool { return !slices.Contains(shown, site) })
+	})
+}
+
+// mayOpen is for an address that a model wrote itself.
+func (t *turn) mayOpen(ctx context.Context, address string) error {
+	if !t.live {
+		return t.env.Guard().Listed(address)
+	}
+	t.env.touch(t.Tab, &gesture{})
+	return t.env.mayVisit(ctx, address, "", nil)
+}
+
+// mayPress returns nil when the model may click an element or, byEnter, press Enter in it.
+func (t *turn) mayPress(ctx context.Context, el *dom.Element, byEnter bool) error {
+	if !t.live || t.cleared == (dom.Ref{Document: el.Document, ID: el.ID}) && !byEnter {
+		return nil
+	}
+	if el.Kind == dom.KindTextbox && !byEnter {
+		t.cleared = dom.Ref{Document: el.Document, ID: el.ID}
+		t.env.touch(t.Tab, t.gestureOn(el))
+		return nil
+	}
+	stakes, err := el.Stakes(ctx, byEnter)
+	if err != nil {
+		return err
+	}
+	g := t.gestureOn(el)
+	g.details = detailsOf(stakes.Fields)
+	destination := stakes.Link
+	if stakes.Submission != nil {
+		destination = stakes.Submission.Action
+	}
+	if scheme, _, _ := strings.Cut(destination, ":"); !slices.Contains([]string{"", "http", "https", "blob", "javascript", "about"}, scheme) {
+		return problem.New(guard.CodeRefused, fmt.Sprintf("That leads to a %.20s: address, which is not a web page.", scheme), "")
+	}
+	if err := t.env.mayVisit(ctx, destination, g.label, el); err != nil {
+		return err
+	}
+	kind := consequenceOf(el, stakes, byEnter)
+	if routine := el.Cookies || t.signsIn(el, stakes); routine && (kind == "" || kind == guard.Change && guard.OfLabel(el.Name) == "") {
+		g.covers = guard.Change
+	} else if err := t.mayDo(ctx, kind, g, cmp.Or(guard.SiteName(destination), guard.SiteName(el.Page.Origin))); err != nil {
+		return err
+	} else if kind != "" {
+		// The person agreed to what they were shown, and the page has had time to change since.
+		if now, err := el.Stakes(ctx, byEnter); err != nil || !reflect.DeepEqual(now, stakes) || el.Rewritten(ctx) {
+			return cmp.Or(unlessGone(err), error(problem.New(CodeNotFound, "The page changed while the question was open, so Errand did not go on.", "")))
+		}
+	}
+	t.cleared = dom.Ref{Document: el.Document, ID: el.ID}
+	t.env.touch(t.Tab, g)
+	return nil
+}
+
+// gestureOn names the element too when it is not the step's own, as after a Tab.
+func (t *turn) gestureOn(el *dom.Element) *gesture {
+	g := &gesture{label: t.label(t.step), element: el}
+	if el != nil && t.step.Action == script.SendKeys && (t.step.Target == nil || el.Name != t.step.Target.Name) {
+		g.label += ", ending on " + dom.Quote(el.Name)
+	}
+	return g
+}
+
+func (t *turn) mayDo(ctx context.Context, kind guard.Kind, g *gesture, site string) error {
+	if kind == "" {
+		return nil
+	}
+	q := guard.Question{Kind: kind, Site: site, Address: t.address, Element: g.label, Details: g.details,
+		Text: fmt.Sprintf("%s? That may %s on %s.", g.label, doing[kind], site)}
+	if !t.env.approve(ctx, q, t.Tab, g.element) {
+		return t.env.unapproved(kind, site)
+	}
+	g.covers = kind
+	return nil
+}
+
+// consequenceOf returns what the page shows that using an element would do, or "".
+func consequenceOf(el *dom.Element, stakes dom.Stakes, byEnter bool) (kind guard.Kind) {
+	names := slices.Concat([]string{el.Name, el.Shown}, el.Aliases)
+	// A long text is a headline or a row, whatever word it begins with.
+	names = slices.DeleteFunc(names, func(name string) bool { return len(strings.Fields(name)) > 5 && el.Kind != dom.KindButton })
+	switch {
+	case el.Kind == dom.KindTextbox && byEnter && stakes.Submission == nil:
+		if kind = guard.OfLabel(stakes.Beside...); kind == guard.Delete || kind == guard.Change {
+			kind = ""
+		}
+		if kind == "" && composes.MatchString(strings.Join(names, " ")) {
+			kind = guard.Send
+		}
+	case el.Kind == dom.KindTextbox, el.Kind == dom.KindSelect, el.Checked != nil, el.Kind == "tab":
+	case strings.HasPrefix(stakes.Link, "http") && el.Does != "":
+		// A link called Pay or Send leads to the page that does it.
+		if kind = guard.OfLabel(names...); kind == guard.Pay || kind == guard.Send {
+			kind = ""
+		}
+		kind = guard.Graver(kind, guard.OfRequest(http.MethodGet, stakes.Link, ""))
+	default:
+		if kind = guard.OfLabel(names...); kind == "" && el.Name == "" && binIcon.MatchString(el.Hints.Icon) {
+			kind = guard.Delete
+		}
+		if kind == "" && el.Dialog != nil && agrees.MatchString(el.Name) {
+			kind = guard.OfQuestion(el.Dialog.Title + " " + el.Dialog.Question)
+		}
+	}
+	if form := stakes.Submission; form != nil {
+		kind = guard.Graver(guard.Graver(kind, guard.OfLabel(form.Button)), guard.OfRequest(form.Method, form.Action, form.Params))
+	}
+	return kind
+}
+
+var (
+	composes = regexp.MustCompile(`(?i)\b(message|comment|reply|chat)\b`)
+	binIcon  = regexp.MustCompile(`(?i)trash|delete|\bbin\b`)
+	agrees   = regexp.MustCompile(`(?i)^\W*(yes|ok|okay|confirm|continue|proceed|i understand|ja|oui|sí)\b`)
+)
+
+// signsIn reports whether a form holds no more than a sign-in needs, on a page that says it is one.
+func (t *turn) signsIn(el *dom.Element, stakes dom.Stakes) bool {
+	typed := slices.DeleteFunc(slices.Clone(stakes.Fields), func(f dom.Entered) bool { return !f.Typed })
+	if len(typed) == 0 || len(typed) > 3 || slices.ContainsFunc(typed, func(f dom.Entered) bool { return f.Autocomplete == "new-password" }) {
+		return false
+	}
+	passwords := len(slices.DeleteFunc(slices.Clone(typed), func(f dom.Entered) bool { return !f.Password }))
+	said := []string{el.Name, el.Hints.Heading, el.Page.Heading}
+	if form := stakes.Submission; form != nil {
+		said = append(said, form.Button)
+	}
+	if script.SaysSignIn(said...) {
+		return passwords == 1 || passwords == 0 && len(typed) == 1 && script.NamesAccount(typed[0].Label)
+	}
+	p := t.previous
+	return len(typed) == 1 && p != nil && p.typedCode && p.Document == el.Document
+}
+
+func detailsOf(fields []dom.Entered) (lines []string) {
+	for _, f := range fields {
+		if f.Value != "" && len(lines) < mostDetails {
+			lines = append(lines, cmp.Or(strings.TrimRight(f.Label, ":* "), "A field")+": "+f.Value)
+		}
+	}
+	return lines
+}
+
+// mayStrike returns nil when the model may press a key where the focus is. el is nil when that is on no control.
+func (t *turn) mayStrike(ctx context.Context, chord cdp.Chord, el *dom.Element) error {
+	editing := el != nil && el.Kind == dom.KindTextbox
+	g := t.gestureOn(el)
+	if chord.UsesClipboard() {
+		return problem.New(guard.CodeRefused, "The clipboard is the person's own, so it cannot be used.", "")
+	}
+	if el != nil && t.env.withheld(el.Document) {
+		return problem.New(guard.CodeRefused, "The focus is in a frame of another site.", "")
+	}
+	switch key := chord.Key(); {
+	case el != nil && key == "Enter" && (chord.Held() != cdp.Shift || el.Hints.Tag == "input" || !editing):
+		return t.mayPress(ctx, el, true)
+	case el != nil && key == " " && !editing:
+		t.cleared = dom.Ref{}
+		return t.mayPress(ctx, el, false)
+	case (key == "Delete" || key == "Backspace") && !editing:
+		if err := t.mayDo(ctx, guard.Delete, g, guard.SiteName(t.address)); err != nil {
+			return err
+		}
+	}
+	t.env.touch(t.Tab, g)
+	return nil
+}
