@@ -136,9 +136,25 @@ func (s *site) clicks(t *testing.T, buttons ...string) *script.Automation {
 	for _, name := range buttons {
 		steps = append(steps, fmt.Sprintf(`{"click": {"target": {"kind": "button", "name": %q}}}`, name))
 	}
-	automation, err := replay.Load(strings.NewReader("["+strings.Join(steps, ",")+"]"), "test")
+	return parse(t, "["+strings.Join(steps, ",")+"]")
+}
+
+func parse(t *testing.T, file string) *script.Automation {
+	t.Helper()
+	automation, err := replay.Load(strings.NewReader(file), "test")
 	check(t, err)
 	return automation
+}
+
+// answerAll gives every question the same answer, until stop is called.
+func answerAll(r *Runner, answer Answer) (stop func()) {
+	var answering sync.WaitGroup
+	cancel := r.Subscribe(func(e Event) {
+		if e.Run != nil && e.Run.Question != nil {
+			answering.Go(func() { _ = r.Answer(e.Run.ID, e.Run.Question.ID, answer) })
+		}
+	})
+	return func() { cancel(); answering.Wait() }
 }
 
 func expectNowhere(t *testing.T, dir, text string) {
