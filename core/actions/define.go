@@ -136,10 +136,12 @@ func bind(step script.Step) (*definition, bound, error) {
 type Definition struct {
 	Name, Help string
 	Schema     *jsonschema.Schema
+	// Rare marks one that most tasks do without, which is left out of a short prompt until it is asked for.
+	Rare bool
 }
 
 // ForModel lists the actions that a model may choose.
-func ForModel() (offered []Definition) {
+func (e *Env) ForModel() (offered []Definition) {
 	for _, d := range definitions() {
 		if d.help == "" {
 			continue

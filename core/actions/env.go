@@ -48,6 +48,7 @@ type Env struct {
 	turn atomic.Pointer[turn]
 	// lastActed is the last step that did some of the work, unless one has failed since.
 	lastActed *turn
+	equipment Equipment
 	sentry    sentry
 	waiting   waiting
 	// debugAddress is where the browser can be controlled from, if anywhere.

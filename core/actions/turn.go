@@ -37,6 +37,14 @@ type Result struct {
 	// Help is why a model wants the person to take over.
 	Help string
 
+	// Content is what a reading action found, masked. A model is shown it once, and Note from then on.
+	Content string
+	// Pictures are for the model's next look, and Attachments are the paths of files for the person.
+	Pictures    [][]byte
+	Attachments []string
+	// EndsBatch says that the rest of the model's reply was made for a page that may be no more.
+	EndsBatch bool
+
 	Done, Success bool
 	Answer        string
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"errand/core/actions"
 )
 
 const rules = `You do a person's task in their web browser, a step at a time.
@@ -66,7 +64,7 @@ func (r *run) instructions() string {
 	var text strings.Builder
 	text.WriteString(cmp.Or(r.mask(r.options.OverrideSystemMessage), rules))
 	text.WriteString("\n\nActions (? marks an optional parameter):\n")
-	for _, action := range actions.ForModel() {
+	for _, action := range r.env.ForModel() {
 		var params []string
 		for _, name := range paramNames(action.Schema) {
 			if !slices.Contains(action.Schema.Required, name) {

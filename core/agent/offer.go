@@ -22,9 +22,9 @@ type offer struct {
 }
 
 // newOffer leaves out the actions that cannot work on this page, so that a small model cannot choose them.
-func newOffer(indexes []int, tabs []actions.TabInfo, onlyDone bool) offer {
+func newOffer(all []actions.Definition, indexes []int, tabs []actions.TabInfo, onlyDone bool) offer {
 	o := offer{indexes: indexes, tabs: tabs}
-	for _, action := range actions.ForModel() {
+	for _, action := range all {
 		needs := func(param string) bool { return slices.Contains(action.Schema.Required, param) }
 		unusable := (needs("index") && len(indexes) == 0) || (needs("tab_id") && len(tabs) < 2)
 		if action.Name == script.Done || (!onlyDone && !unusable) {

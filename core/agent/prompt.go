@@ -44,7 +44,7 @@ func (r *run) compose(page *actions.Observation, picture []byte, closing string)
 			"Shorten the task, or choose a model with a larger context window.")
 	}
 	if picture != nil && room >= 2*pictureTokens {
-		request.Picture, room = picture, room-pictureTokens
+		request.Pictures, room = [][]byte{picture}, room-pictureTokens
 	}
 	steps := r.history.render(room*2/5, r.mask)
 	room -= tokens(steps)
@@ -52,7 +52,7 @@ func (r *run) compose(page *actions.Observation, picture []byte, closing string)
 	text, indexes := r.fit(page, room-tokens(location))
 
 	request.User = fmt.Sprintf("%s\n<steps>\n%s</steps>\n\n<page>\n%s%s\n</page>\n%s", head, steps, location, text, tail)
-	offer := newOffer(indexes, page.Tabs, closing != "")
+	offer := newOffer(r.env.ForModel(), indexes, page.Tabs, closing != "")
 	request.Schema = offer.schema(r.prose(), r.options.MaxActionsPerStep)
 	return request, offer, nil
 }
@@ -123,7 +123,7 @@ func quote(text string, limit int) string {
 // size is how much of a window a request may take, its reply included.
 func size(request llm.Request) int {
 	total := tokens(request.System) + tokens(request.User) + request.MaxTokens + frameTokens
-	if request.Picture != nil {
+	if request.Pictures != nil {
 		total += pictureTokens
 	}
 	return total

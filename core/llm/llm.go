@@ -42,24 +42,39 @@ type Info struct {
 	Vision bool `json:"vision"`
 	// Remote is the host that prompts go to when they leave this computer, or "".
 	Remote string `json:"remote"`
+	// Price is nil when it is not known. A model on this computer costs nothing.
+	Price *Price `json:"price,omitempty"`
 }
 
 // Request is one question to a model.
 type Request struct {
 	System string
-	User   string
-	// Picture is a JPEG. It is left out for a model that cannot see.
-	Picture []byte
+	// Samples follow System, and like it are the same from one request to the next.
+	Samples []Part
+	User    string
+	// Pictures are JPEGs or PNGs that follow User. Like those in Samples, they are left out for a model that cannot see.
+	Pictures [][]byte
+	// Detail is how closely pictures are read, where the provider can be told: low, high or auto.
+	Detail string
 	// Schema describes the reply, an object. Some providers answer null for what it leaves optional.
 	Schema *jsonschema.Schema
 	// MaxTokens is the room kept for the reply in the model's window.
 	MaxTokens int
 }
 
+// Part is a text or a picture.
+type Part struct {
+	Text    string
+	Picture []byte
+}
+
 // Usage counts tokens as the provider reports them.
 type Usage struct {
 	Input  int `json:"input"`
 	Output int `json:"output"`
+	// Cached and CacheWritten are the parts of Input that were read from the provider's cache, and added to it.
+	Cached       int `json:"cached"`
+	CacheWritten int `json:"cache_written"`
 }
 
 // Reply is a model's answer.

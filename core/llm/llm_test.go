@@ -20,7 +20,7 @@ import (
 const testKey = "sk-marker-7731"
 
 var question = Request{
-	System: "Be brief.", User: "Hello", MaxTokens: 64, Picture: []byte("jpeg"),
+	System: "Be brief.", User: "Hello", MaxTokens: 64, Pictures: [][]byte{[]byte("jpeg")},
 	Schema: &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{"a": {Type: "integer"}}},
 }
 

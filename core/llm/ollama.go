@@ -132,8 +132,8 @@ func (o *ollama) Ask(ctx context.Context, request Request) (Reply, error) {
 	}
 	info := o.info(o.name, about)
 	user := api.Message{Role: "user", Content: request.User}
-	if info.Vision && request.Picture != nil {
-		user.Images = []api.ImageData{request.Picture}
+	if info.Vision && len(request.Pictures) > 0 {
+		user.Images = []api.ImageData{request.Pictures[0]}
 	}
 	chat := &api.ChatRequest{
 		Model:    o.name,

@@ -135,7 +135,7 @@ func (o *openAI) Ask(ctx context.Context, request Request) (Reply, error) {
 		return Reply{}, problem.From(err)
 	}
 	service := openai.NewChatCompletionService(o.options...)
-	withPicture, withSchema := request.Picture != nil && !o.noPictures.Load(), !o.noSchemas.Load()
+	withPicture, withSchema := len(request.Pictures) > 0 && !o.noPictures.Load(), !o.noSchemas.Load()
 	for {
 		var response *http.Response
 		completion, err := service.New(ctx, o.params(request, schema, withPicture, withSchema), option.WithResponseInto(&response))
@@ -143,7 +143,7 @@ func (o *openAI) Ask(ctx context.Context, request Request) (Reply, error) {
 			if completion == nil || len(completion.Choices) == 0 {
 				return Reply{}, o.stranger("no choices in the answer")
 			}
-			if request.Picture != nil {
+			if len(request.Pictures) > 0 {
 				o.noPictures.Store(!withPicture)
 			}
 			o.noSchemas.Store(!withSchema)
@@ -168,7 +168,7 @@ func (o *openAI) params(request Request, schema json.RawMessage, withPicture, wi
 		user = openai.UserMessage([]openai.ChatCompletionContentPartUnionParam{
 			openai.TextContentPart(request.User),
 			openai.ImageContentPart(openai.ChatCompletionContentPartImageImageURLParam{
-				URL: "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(request.Picture),
+				URL: "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(request.Pictures[0]),
 			}),
 		})
 	}

@@ -74,3 +74,9 @@ func oneLine(text string) string {
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
 	return fmt.Sprintf("%.300s", strings.Join(words, " "))
 }
+
+// WorthFallback reports whether another model should take over after an error: a refused key, a used-up allowance,
+// a broken server or a reply that was cut off, but not silence or a request that was at fault.
+func WorthFallback(err error) bool {
+	return problem.Is(err, CodeKey) || problem.Is(err, CodeBusy) || problem.Is(err, CodeFailed) || problem.Is(err, CodeCutOff)
+}

@@ -163,7 +163,9 @@ func TestThePersonIsCalledAndTheRunGoesOn(t *testing.T) {
 				return modeltest.Act(modeltest.Do("ask_user", map[string]any{"question": "Which month?"}), p.Click("Report"))
 			},
 			func(p modeltest.Prompt) modeltest.Reply { return modeltest.Act(p.Click("Report")) },
-			func(p modeltest.Prompt) modeltest.Reply { return modeltest.Act(p.Input("Title", "June"), p.Click("Send")) },
+			func(p modeltest.Prompt) modeltest.Reply {
+				return modeltest.Act(p.Input("Title", "June"), p.Click("Send"))
+			},
 			modeltest.Always(modeltest.Done("Sent.")),
 		))
 		run, err := r.StartTask(TaskRequest{Task: "Send the report at " + site.URL + "/report", Model: scriptedModel})
