@@ -114,7 +114,12 @@ func ActFor(goal string, actions ...Action) Reply {
 	if goal != "" {
 		reply["next_goal"] = goal
 	}
-	text, err := json.Marshal(reply)
+	return JSON(reply)
+}
+
+// JSON replies with any value.
+func JSON(value any) Reply {
+	text, err := json.Marshal(value)
 	if err != nil {
 		panic(err)
 	}

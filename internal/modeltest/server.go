@@ -56,12 +56,15 @@ type Server struct {
 	traits   Traits
 	requests []Request
 	prompts  []Prompt
+
+	judge      func(Prompt) Reply
+	judgements []Prompt
 }
 
 // Start runs a server that replies with answer, which is called on the server's goroutines.
 func Start(t testing.TB, answer func(Prompt) Reply) *Server {
 	t.Helper()
-	s := &Server{t: t, answer: answer, closing: make(chan struct{})}
+	s := &Server{t: t, answer: answer, judge: Always(Verdict(true, "")), closing: make(chan struct{})}
 	routes := http.NewServeMux()
 	s.routeOllama(routes)
 	s.routeOpenAI(routes)
@@ -89,7 +92,7 @@ func (s *Server) SwitchOff() { s.locked(func() { s.off = true }) }
 // SwitchOn undoes SwitchOff.
 func (s *Server) SwitchOn() { s.locked(func() { s.off = false }) }
 
-// Calls counts the requests for a reply, those that were refused or dropped included.
+// Calls counts the requests for a reply, those that were refused or dropped included, but not the judge's.
 func (s *Server) Calls() int {
 	calls := 0
 	for _, request := range s.Requests() {
@@ -97,7 +100,7 @@ func (s *Server) Calls() int {
 			calls++
 		}
 	}
-	return calls
+	return calls - len(s.Judgements())
 }
 
 // Requests returns every request so far, of any kind.
@@ -136,11 +139,15 @@ func (s *Server) record(next http.Handler) http.Handler {
 
 // reply runs the script on a prompt.
 func (s *Server) reply(r *http.Request, prompt Prompt) Reply {
+	answer, log := s.answer, &s.prompts
 	s.locked(func() {
-		prompt.t, prompt.Call = s.t, len(s.prompts)
-		s.prompts = append(s.prompts, prompt)
+		if prompt.forJudge() {
+			answer, log = s.judge, &s.judgements
+		}
+		prompt.t, prompt.Call = s.t, len(*log)
+		*log = append(*log, prompt)
 	})
-	reply := s.answer(prompt)
+	reply := answer(prompt)
 	if reply.Hang {
 		select {
 		case <-r.Context().Done():
