@@ -120,7 +120,7 @@ func (s *session) rootCommand(openWindow func(runner.Config) error) *cobra.Comma
 	flags.StringArrayVar(&s.config.AllowSites, "allow-site", nil, "let runs reach only this `SITE`, instead of the saved allow list (repeatable)")
 	flags.StringArrayVar(&s.config.BlockSites, "block-site", nil, "keep runs from this `SITE`, besides the saved block list (repeatable)")
 	root.AddCommand(s.demoCommand(), s.runCommand(), s.recordCommand(), s.replayCommand(), s.observeCommand(), s.runsCommand(),
-		s.secretsCommand(), s.vaultCommand(), s.sitesCommand(), s.doctorCommand())
+		s.secretsCommand(), s.vaultCommand(), s.sitesCommand(), s.modelsCommand(), s.doctorCommand())
 	s.addBrowserCommands(root)
 	return root
 }

@@ -16,8 +16,10 @@ import (
 
 // The providers that Config may name.
 const (
-	Ollama = "ollama"
-	OpenAI = "openai"
+	Ollama    = "ollama"
+	OpenAI    = "openai"
+	Anthropic = "anthropic"
+	Gemini    = "gemini"
 )
 
 // Config names a model and says how to reach it. An empty BaseURL or APIKey stands for the provider's usual
@@ -36,10 +38,16 @@ func (c Config) String() string { return c.Provider + ":" + c.Name }
 type Info struct {
 	Provider string `json:"provider"`
 	Name     string `json:"name"`
-	// Window is how many tokens a request and its reply may hold together. List may leave it 0.
+	// Window is how many tokens a request and its reply may hold together.
 	Window int `json:"window"`
 	// Vision is false for a model that is known not to take pictures.
 	Vision bool `json:"vision"`
+	// Thinking says that the model is known to be able to reason before it answers.
+	Thinking bool `json:"thinking"`
+	// Size is the bytes that an Ollama model takes on disk. Only List and Installed tell it.
+	Size int64 `json:"size"`
+	// Unusable says why Errand cannot use one of Installed's models, or is "".
+	Unusable string `json:"unusable"`
 	// Remote is the host that prompts go to when they leave this computer, or "".
 	Remote string `json:"remote"`
 	// Price is nil when it is not known. A model on this computer costs nothing.
@@ -56,9 +64,11 @@ type Request struct {
 	Pictures [][]byte
 	// Detail is how closely pictures are read, where the provider can be told: low, high or auto.
 	Detail string
-	// Schema describes the reply, an object. Some providers answer null for what it leaves optional.
+	// Schema describes the reply, an object. Whole numbers that change from one request to the next belong in an
+	// enum of its $defs, where they do not spoil a provider's cache. Ollama enforces a schema without showing it to
+	// the model, so the prompt should say what the fields mean.
 	Schema *jsonschema.Schema
-	// MaxTokens is the room kept for the reply in the model's window.
+	// MaxTokens is the room kept for the reply in the model's window. A model that reasons gets more for that.
 	MaxTokens int
 }
 
@@ -103,15 +113,21 @@ type provider interface {
 func ParseModel(spec string) (Config, error) {
 	provider, name, _ := strings.Cut(spec, ":")
 	config := Config{Provider: strings.ToLower(strings.TrimSpace(provider)), Name: strings.TrimSpace(name)}
-	if config.Name == "" || (config.Provider != Ollama && config.Provider != OpenAI) {
+	if config.Name == "" || AddressVariable(config.Provider) == "" {
 		return Config{}, problem.New(problem.BadInput, fmt.Sprintf("%q does not name a model that Errand can use.", spec),
-			"Write ollama:NAME or openai:NAME, such as ollama:qwen3:8b.")
+			"Write ollama:NAME, openai:NAME, anthropic:NAME or gemini:NAME, such as ollama:qwen3.5:9b.")
 	}
 	return config, nil
 }
 
 // New returns the model that config names, without contacting it.
-func New(config Config) (Model, error) { return named(config) }
+func New(config Config) (Model, error) {
+	p, err := named(config)
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
 
 // List returns the models that config's provider offers, by name. config.Name may be empty.
 func List(ctx context.Context, config Config) ([]Info, error) {
@@ -119,7 +135,10 @@ func List(ctx context.Context, config Config) ([]Info, error) {
 	if err != nil {
 		return nil, err
 	}
-	models, err := p.list(ctx)
+	return byName(p.list(ctx))
+}
+
+func byName(models []Info, err error) ([]Info, error) {
 	slices.SortFunc(models, func(a, b Info) int { return strings.Compare(a.Name, b.Name) })
 	return models, err
 }
@@ -146,7 +165,11 @@ func connect(config Config) (provider, error) {
 		return newOllama(config)
 	case OpenAI:
 		return newOpenAI(config)
+	case Anthropic:
+		return newAnthropic(config)
+	case Gemini:
+		return newGemini(config)
 	}
 	return nil, problem.New(problem.BadInput, fmt.Sprintf("Errand does not know the model provider %q.", config.Provider),
-		"Choose ollama or openai.")
+		"Choose ollama, openai, anthropic or gemini.")
 }

@@ -1,13 +1,15 @@
 package llm
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/ollama/ollama/api"
@@ -20,89 +22,141 @@ import (
 // full window can take more memory than its weights, and every change of size reloads the model.
 const ollamaWindow = 16384
 
-const ollamaExample = "http://127.0.0.1:11434"
+const ollamaCloud = "ollama.com"
 
-type ollama struct {
-	name    string
-	address *url.URL
-	client  *api.Client
-	shown   atomic.Pointer[api.ShowResponse]
+// inOllamasCloud knows a cloud model by its name, which is enough to make Ollama pass its prompts on.
+func inOllamasCloud(name string) bool {
+	_, tag, _ := strings.Cut(strings.ToLower(name), ":")
+	return tag == "cloud" || strings.HasSuffix(tag, "-cloud") || strings.HasSuffix(tag, ":cloud")
 }
 
-func newOllama(config Config) (provider, error) {
-	address, err := parseAddress(config.Address(), ollamaExample)
+type ollama struct {
+	endpoint
+	client *api.Client
+	shown  atomic.Pointer[api.ShowResponse]
+	// mustThink is set once the model has reasoned although it was told not to.
+	mustThink atomic.Bool
+}
+
+func newOllama(config Config) (*ollama, error) {
+	config.Provider = Ollama
+	e, err := locate(config)
 	if err != nil {
 		return nil, err
 	}
-	return &ollama{name: config.Name, address: address, client: api.NewClient(address, http.DefaultClient)}, nil
+	return &ollama{endpoint: e, client: api.NewClient(e.address, httpClient)}, nil
+}
+
+// survey makes a call that every Ollama answers.
+func (o *ollama) survey(ctx context.Context, do func(context.Context) error) error {
+	ctx, cancel := lookup(ctx)
+	defer cancel()
+	switch failed := o.call(ctx, do); {
+	case failed == nil:
+		return nil
+	case failed.status == http.StatusNotFound:
+		return o.stranger(failed)
+	default:
+		return o.explain(ctx, failed)
+	}
+}
+
+func (o *ollama) version(ctx context.Context) (version string, err error) {
+	err = o.survey(ctx, func(ctx context.Context) (err error) {
+		if version, err = o.client.Version(ctx); err == nil && version == "" {
+			err = errors.New("no version in the answer")
+		}
+		return err
+	})
+	return oneLine(version), err
+}
+
+func (o *ollama) installed(ctx context.Context) ([]Info, error) {
+	models := []Info{}
+	err := o.survey(ctx, func(call context.Context) error {
+		listing, err := o.client.List(call)
+		if err != nil {
+			return err
+		}
+		for _, entry := range listing.Models {
+			about := &api.ShowResponse{Capabilities: entry.Capabilities, Details: entry.Details}
+			// Older servers do not list these. One model that cannot be shown is no reason to hide the rest.
+			if len(about.Capabilities) == 0 || about.Details.ContextLength == 0 {
+				o.call(call, func(ctx context.Context) error {
+					shown, err := o.client.Show(ctx, &api.ShowRequest{Model: entry.Name})
+					about = cmp.Or(shown, about)
+					return err
+				})
+			}
+			about.RemoteHost = cmp.Or(about.RemoteHost, entry.RemoteHost)
+			info := o.info(entry.Name, about)
+			info.Size = entry.Size
+			models = append(models, info)
+		}
+		return nil
+	})
+	return models, err
 }
 
 func (o *ollama) list(ctx context.Context) ([]Info, error) {
-	ctx, cancel := lookup(ctx)
-	defer cancel()
-	listing, err := o.client.List(ctx)
-	if status, ok := errors.AsType[api.StatusError](err); ok && status.StatusCode == http.StatusNotFound {
-		return nil, o.stranger(err)
-	}
-	if err != nil {
-		return nil, o.explain(ctx, err)
-	}
-	models := []Info{}
-	for _, entry := range listing.Models {
-		about := &api.ShowResponse{Capabilities: entry.Capabilities, RemoteHost: entry.RemoteHost}
-		// Older servers do not list what a model can do.
-		if len(about.Capabilities) == 0 {
-			if shown, err := o.client.Show(ctx, &api.ShowRequest{Model: entry.Name}); err == nil {
-				about = shown
-			}
-		}
-		if writes(about) {
-			models = append(models, o.info(entry.Name, about))
-		}
-	}
-	return models, nil
-}
-
-func writes(about *api.ShowResponse) bool {
-	return len(about.Capabilities) == 0 || slices.Contains(about.Capabilities, model.CapabilityCompletion)
+	models, err := o.installed(ctx)
+	return slices.DeleteFunc(models, func(m Info) bool { return m.Unusable != "" }), err
 }
 
 func (o *ollama) info(name string, about *api.ShowResponse) Info {
+	can := func(capability model.Capability) bool { return slices.Contains(about.Capabilities, capability) }
 	info := Info{
-		Provider: Ollama, Name: name, Window: ollamaWindow, Remote: remoteHost(o.address),
-		Vision: slices.Contains(about.Capabilities, model.CapabilityVision),
+		Provider: Ollama, Name: name, Window: ollamaWindow, Remote: remoteHost(o.address), Price: &Price{},
+		Vision: can(model.CapabilityVision), Thinking: can(model.CapabilityThinking),
 	}
-	if own, _ := about.ModelInfo[fmt.Sprint(about.ModelInfo["general.architecture"], ".context_length")].(float64); own > 0 {
-		info.Window = min(int(own), ollamaWindow)
+	if host := o.passesTo(name, about); host != "" {
+		info.Remote, info.Price = host, nil
 	}
-	if about.RemoteHost != "" {
-		info.Remote = about.RemoteHost
-		if address, err := url.Parse(about.RemoteHost); err == nil && address.Hostname() != "" {
-			info.Remote = address.Hostname()
+	own, _ := about.ModelInfo[fmt.Sprint(about.ModelInfo["general.architecture"], ".context_length")].(float64)
+	if window := cmp.Or(int(own), about.Details.ContextLength); window > 0 {
+		info.Window = min(window, ollamaWindow)
+	}
+	if len(about.Capabilities) > 0 && !can(model.CapabilityCompletion) {
+		info.Unusable = "It cannot write replies."
+		if can(model.CapabilityEmbedding) {
+			info.Unusable = "It only makes embeddings, which are for searching."
 		}
 	}
 	return info
 }
 
-func (o *ollama) show(ctx context.Context) (*api.ShowResponse, error) {
-	if about := o.shown.Load(); about != nil {
+// passesTo returns the host that runs a model in Ollama's place, or "".
+func (o *ollama) passesTo(name string, about *api.ShowResponse) string {
+	if address, err := url.Parse(about.RemoteHost); err == nil && address.Hostname() != "" {
+		return address.Hostname()
+	}
+	if about.RemoteHost == "" && (inOllamasCloud(name) || o.address.Hostname() == ollamaCloud) {
+		return ollamaCloud
+	}
+	return about.RemoteHost
+}
+
+func (o *ollama) show(ctx context.Context) (about *api.ShowResponse, err error) {
+	if about = o.shown.Load(); about != nil {
 		return about, nil
 	}
 	ctx, cancel := lookup(ctx)
 	defer cancel()
-	about, err := o.client.Show(ctx, &api.ShowRequest{Model: o.name})
-	if err != nil {
-		err = o.explain(ctx, err)
-		// Any web server says "not found": only Ollama can also list its models.
-		if problem.Is(err, CodeNoModel) {
-			if _, listErr := o.list(ctx); listErr != nil {
-				return nil, listErr
+	failed := o.call(ctx, func(ctx context.Context) error {
+		about, err = o.client.Show(ctx, &api.ShowRequest{Model: o.name})
+		return err
+	})
+	if failed != nil {
+		// Any web server says "not found": only Ollama also has a version.
+		if failed.status == http.StatusNotFound {
+			if _, err := o.version(ctx); err != nil {
+				return nil, err
 			}
 		}
-		return nil, err
+		return nil, o.explain(ctx, failed)
 	}
-	if !writes(about) {
-		return nil, problem.New(CodeNoModel, fmt.Sprintf("The model %q cannot write replies.", o.name), "Choose a chat model.")
+	if why := o.info(o.name, about).Unusable; why != "" {
+		return nil, problem.New(CodeNoModel, fmt.Sprintf("Errand cannot use the model %q. %s", o.name, why), "Choose a chat model.")
 	}
 	o.shown.Store(about)
 	return about, nil
@@ -121,76 +175,111 @@ func (o *ollama) Describe(ctx context.Context) (Info, error) {
 	return o.info(o.name, about), nil
 }
 
+var aboutGrammar = regexp.MustCompile(`(?i)schema|grammar|\bformat\b`)
+
 func (o *ollama) Ask(ctx context.Context, request Request) (Reply, error) {
 	about, err := o.show(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
-	schema, err := json.Marshal(request.Schema)
+	m, err := o.compose(request, o.info(o.name, about).Vision)
 	if err != nil {
-		return Reply{}, problem.From(err)
+		return Reply{}, err
 	}
-	info := o.info(o.name, about)
-	user := api.Message{Role: "user", Content: request.User}
-	if info.Vision && len(request.Pictures) > 0 {
-		user.Images = []api.ImageData{request.Pictures[0]}
+	loose, err := formInWords(request.schema())
+	if err != nil {
+		return Reply{}, err
 	}
+	f := loose
+	// Ollama's cloud does not enforce a schema, so its models must read it.
+	if o.passesTo(o.name, about) == "" {
+		f.words = ""
+	}
+	f.schema, _ = writeSchema(request.schema()) // It has just been written.
+
+	var usage Usage
+	for {
+		var response api.ChatResponse
+		chat := o.chat(about, request, m, f)
+		failed := o.call(ctx, func(ctx context.Context) error {
+			return o.client.Chat(ctx, chat, func(part api.ChatResponse) error {
+				response = part
+				return nil
+			})
+		})
+		usage.Input, usage.Output = usage.Input+response.PromptEvalCount, usage.Output+response.EvalCount
+		cutOff := response.DoneReason == "length"
+		switch {
+		case failed == nil && cutOff && response.Message.Thinking != "" && chat.Options["num_predict"] != nil:
+			o.mustThink.Store(true)
+		case failed == nil:
+			return readReply(response.Message.Content, cutOff, usage)
+		case f.schema != nil && failed.about(aboutGrammar):
+			f = loose
+		default:
+			return Reply{Usage: usage}, o.explain(ctx, failed)
+		}
+	}
+}
+
+func (o *ollama) chat(about *api.ShowResponse, request Request, m message, f form) *api.ChatRequest {
 	chat := &api.ChatRequest{
 		Model:    o.name,
-		Messages: []api.Message{{Role: "system", Content: request.System}, user},
-		Format:   schema,
+		Messages: []api.Message{{Role: "system", Content: request.System}},
+		Format:   f.schema,
 		Stream:   new(false),
 		// Left to itself, Ollama silently drops the start of a prompt that does not fit.
 		Truncate: new(false),
 		Shift:    new(false),
-		Options:  map[string]any{"num_ctx": info.Window, "temperature": 0.2},
+		Options:  map[string]any{"num_ctx": o.info(o.name, about).Window, "temperature": 0.2},
 	}
-	// Hidden reasoning is slow and counts against the reply's room. A model that cannot do without it gets
-	// the rest of the window instead.
-	if !about.Thinking.Valid() || about.Thinking.Supports(false) {
+	if f.schema == nil {
+		chat.Format = []byte(`"json"`)
+	}
+	// A message is one text with its pictures, so each text begins another.
+	for i, part := range m.with(f.words) {
+		if i == 0 || part.Picture == nil {
+			chat.Messages = append(chat.Messages, api.Message{Role: "user", Content: part.Text})
+		}
+		if last := &chat.Messages[len(chat.Messages)-1]; part.Picture != nil {
+			last.Images = append(last.Images, part.Picture)
+		}
+	}
+	// Hidden reasoning is slow and counts against the reply's room. A model that cannot do without it does as
+	// little as it can, and gets the rest of the window.
+	switch {
+	case about.Thinking.Valid() && !about.Thinking.Supports(false):
+		if about.Thinking.Supports("low") {
+			chat.Think = &api.ThinkValue{Value: "low"}
+		}
+	case !o.mustThink.Load():
 		chat.Think = &api.ThinkValue{Value: false}
 		if request.MaxTokens > 0 {
 			chat.Options["num_predict"] = request.MaxTokens
 		}
 	}
-	var response api.ChatResponse
-	err = o.client.Chat(ctx, chat, func(part api.ChatResponse) error {
-		part.Message.Content = response.Message.Content + part.Message.Content
-		response = part
-		return nil
-	})
-	if err != nil {
-		return Reply{}, o.explain(ctx, err)
-	}
-	return readReply(response.Message.Content, response.DoneReason == "length", Usage{Input: response.PromptEvalCount, Output: response.EvalCount})
+	return chat
 }
 
-func (o *ollama) explain(ctx context.Context, err error) error {
-	who := "Ollama at " + o.address.Host
-	if ended := ended(ctx, who); ended != nil {
+var aboutMemory = regexp.MustCompile(`(?i)requires more system memory`)
+
+func (o *ollama) explain(ctx context.Context, f *failure) error {
+	if ended := ended(ctx, o.who()); ended != nil {
 		return ended
 	}
-	if _, ok := errors.AsType[*url.Error](err); ok {
-		return problem.New(CodeUnreachable, fmt.Sprintf("Ollama is not running at %s.", o.address.Host),
-			"Start Ollama, or install it from ollama.com, then try again.").Because(err)
-	}
-	if _, ok := errors.AsType[api.AuthorizationError](err); ok {
+	switch {
+	case f.status == 0:
+		return ollamaAbsent(o.address).Because(f)
+	case f.status == http.StatusUnauthorized:
 		return problem.New(CodeKey, "Ollama needs you to sign in before it runs this model.", "Sign in from the Ollama app, or run “ollama signin”.")
-	}
-	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return o.stranger(err)
-	}
-	status, ok := errors.AsType[api.StatusError](err)
-	if !ok {
-		status = api.StatusError{StatusCode: http.StatusInternalServerError, ErrorMessage: err.Error()}
-	}
-	if status.StatusCode == http.StatusNotFound {
+	case f.status == http.StatusNotFound:
 		return problem.New(CodeNoModel, fmt.Sprintf("Ollama does not have the model %q.", o.name),
-			fmt.Sprintf("Download it with “ollama pull %s”, or choose another model.", oneLine(o.name)))
+			fmt.Sprintf("Download it in Settings or with “errand models pull %s”, or choose another model.", oneLine(o.name)))
+	case f.about(aboutMemory):
+		return problem.New(CodeFailed, fmt.Sprintf("There is not enough free memory for the model %q.", o.name),
+			"Close other programs, or choose a smaller model.").Because(f)
+	case !f.refused():
+		return o.stranger(f)
 	}
-	return refusal(who, status.StatusCode, status.ErrorMessage)
-}
-
-func (o *ollama) stranger(err error) error {
-	return stranger(o.address.Host, "Ollama", "Check the address. It is usually "+ollamaExample+".").Because(errors.New(oneLine(err.Error())))
+	return o.refusal(f)
 }

@@ -3,115 +3,79 @@ package llm
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
-	"encoding/json"
-	"errors"
+	"crypto/sha256"
 	"fmt"
-	"io"
-	"net/http"
-	"net/url"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/shared"
-
-	"errand/core/problem"
-)
-
-const openAIAddress = "https://api.openai.com/v1"
-
-// The API does not tell a model's window. These are guesses; a wrong one shows as CodeTooLong.
-const (
-	hostedWindow = 128000
-	localWindow  = 8192
 )
 
 type openAI struct {
-	name    string
-	address *url.URL
-	key     string
+	endpoint
 	options []option.RequestOption
+	// family is zero unless the model is one of OpenAI's own. Compatible servers refuse fields that they do not know.
+	family family
 	// Compatible servers tell what they lack only by refusing it.
 	noPictures, noSchemas atomic.Bool
 }
 
-func newOpenAI(config Config) (provider, error) {
-	address, key, err := openAIEndpoint(config)
+func newOpenAI(config Config) (*openAI, error) {
+	e, err := locate(config)
 	if err != nil {
 		return nil, err
 	}
-	o := &openAI{name: config.Name, address: address, key: key}
-	if key == "" && sameOrigin(address, openAIAddress) {
-		return nil, o.keyProblem()
-	}
 	// Services are made from these options alone: openai.NewClient would add the environment's key and
 	// headers, whatever the address.
-	o.options = []option.RequestOption{option.WithBaseURL(address.String()), option.WithMaxRetryDelay(10 * time.Second)}
-	if key != "" {
-		o.options = append(o.options, option.WithAPIKey(key))
+	o := &openAI{endpoint: e, options: []option.RequestOption{
+		option.WithBaseURL(e.address.String()), option.WithHTTPClient(httpClient), option.WithMaxRetries(0),
+	}}
+	if e.key != "" {
+		o.options = append(o.options, option.WithAPIKey(e.key))
 	}
+	if f := familyOf(e.name); f.maker == OpenAI {
+		o.family = f
+	}
+	o.noPictures.Store(o.family.blind)
 	return o, nil
 }
 
-// openAIEndpoint chooses the address, then the key that was given for that address. The configuration and the
-// environment each hold a pair, in which a missing address means OpenAI's own.
-func openAIEndpoint(config Config) (address *url.URL, key string, err error) {
-	if address, err = parseAddress(config.Address(), openAIAddress); err != nil {
-		return nil, "", err
-	}
-	if sameOrigin(address, cmp.Or(config.BaseURL, openAIAddress)) {
-		key = strings.TrimSpace(config.APIKey)
-	}
-	if key == "" && sameOrigin(address, Config{Provider: OpenAI}.Address()) {
-		key = strings.TrimSpace(os.Getenv("OPENAI_API_KEY"))
-	}
-	if strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }) {
-		return nil, "", problem.New(CodeKey, "The API key holds a character that no key has.", "Copy the key again.")
-	}
-	return address, key, nil
+func (o *openAI) Describe(context.Context) (Info, error) {
+	info := o.describe(o.name)
+	info.Vision = !o.noPictures.Load()
+	return info, nil
 }
 
-func (o *openAI) info(name string) Info {
-	info := Info{Provider: OpenAI, Name: name, Window: hostedWindow, Vision: !o.noPictures.Load(), Remote: remoteHost(o.address)}
-	if info.Remote == "" {
-		info.Window = localWindow
-	}
-	return info
-}
-
-func (o *openAI) Describe(context.Context) (Info, error) { return o.info(o.name), nil }
+// notForChat matches the names of the models for speech, pictures and search that providers list with the rest.
+var notForChat = regexp.MustCompile(`embed|whisper|dall-e|-tts|^tts-|moderation|realtime|transcribe|-image|^sora`)
 
 func (o *openAI) list(ctx context.Context) ([]Info, error) {
-	ctx, cancel := lookup(ctx)
-	defer cancel()
-	var response *http.Response
-	service := openai.NewModelService(o.options...)
-	page, err := service.List(ctx, option.WithResponseInto(&response), option.WithMaxRetries(0))
-	if err != nil {
-		failure := o.failure(response, err)
-		if failure.status == http.StatusNotFound {
-			return nil, o.stranger(failure.said)
-		}
-		return nil, o.explain(ctx, failure)
-	}
-	if page == nil {
-		return nil, o.stranger("empty answer")
-	}
+	models, err := o.everything(ctx)
+	return slices.DeleteFunc(models, func(m Info) bool { return notForChat.MatchString(m.Name) }), err
+}
+
+func (o *openAI) everything(ctx context.Context) ([]Info, error) {
 	models := []Info{}
-	for _, entry := range page.Data {
-		models = append(models, o.info(entry.ID))
-	}
-	return models, nil
+	err := o.survey(ctx, func(ctx context.Context) error {
+		service := openai.NewModelService(o.options...)
+		page, err := service.List(ctx)
+		if err != nil || page == nil {
+			return cmp.Or(err, errEmpty)
+		}
+		for _, entry := range page.Data {
+			models = append(models, o.describe(entry.ID))
+		}
+		return nil
+	})
+	return models, err
 }
 
 func (o *openAI) check(ctx context.Context) error {
-	models, err := o.list(ctx)
+	models, err := o.everything(ctx)
 	if err != nil {
 		return err
 	}
@@ -125,60 +89,102 @@ func (o *openAI) check(ctx context.Context) error {
 }
 
 var (
-	aboutPictures = regexp.MustCompile(`(?i)image|vision|multi-?modal|content.{0,40}string`)
-	aboutSchemas  = regexp.MustCompile(`(?i)response_format|json_schema`)
+	aboutPictures   = regexp.MustCompile(`(?i)image|vision|multi-?modal|content.{0,40}string`)
+	aboutSchemas    = regexp.MustCompile(`(?i)response_format|json_schema`)
+	aboutThisSchema = regexp.MustCompile(`(?i)invalid schema`)
+	aboutFilter     = regexp.MustCompile(`(?i)content management policy|violating our usage polic`)
 )
 
 func (o *openAI) Ask(ctx context.Context, request Request) (Reply, error) {
-	schema, err := strictJSON(request.Schema)
+	f, err := o.form(request, !o.noSchemas.Load())
 	if err != nil {
-		return Reply{}, problem.From(err)
+		return Reply{}, err
 	}
 	service := openai.NewChatCompletionService(o.options...)
-	withPicture, withSchema := len(request.Pictures) > 0 && !o.noPictures.Load(), !o.noSchemas.Load()
+	noPictures, noSchemas := o.noPictures.Load(), o.noSchemas.Load()
 	for {
-		var response *http.Response
-		completion, err := service.New(ctx, o.params(request, schema, withPicture, withSchema), option.WithResponseInto(&response))
-		if err == nil {
-			if completion == nil || len(completion.Choices) == 0 {
-				return Reply{}, o.stranger("no choices in the answer")
-			}
-			if len(request.Pictures) > 0 {
-				o.noPictures.Store(!withPicture)
-			}
-			o.noSchemas.Store(!withSchema)
-			return o.reply(completion)
+		m, err := o.compose(request, !noPictures)
+		if err != nil {
+			return Reply{}, err
 		}
-		switch failure := o.failure(response, err); {
-		case failure.refused() && withPicture && aboutPictures.MatchString(failure.said):
-			withPicture = false
-		case failure.refused() && withSchema && aboutSchemas.MatchString(failure.said):
-			withSchema = false
+		var completion *openai.ChatCompletion
+		failed := o.call(ctx, func(ctx context.Context) (err error) {
+			if completion, err = service.New(ctx, o.params(request, m, f)); err == nil && (completion == nil || len(completion.Choices) == 0) {
+				err = errEmpty
+			}
+			return err
+		})
+		switch {
+		case failed == nil:
+			o.noPictures.CompareAndSwap(false, noPictures)
+			o.noSchemas.CompareAndSwap(false, noSchemas)
+			return o.reply(completion, request, f)
+		case failed.about(aboutFilter):
+			return Reply{}, o.blocked(failed.said)
+		case f.schema != nil && failed.about(aboutSchemas):
+			noSchemas = !failed.about(aboutThisSchema)
+			if f, err = o.form(request, false); err != nil {
+				return Reply{}, err
+			}
+		case m.pictures() > 0 && o.family.maker == "" && failed.about(aboutPictures):
+			noPictures = true
 		default:
-			return Reply{}, o.explain(ctx, failure)
+			return Reply{}, o.explain(ctx, failed)
 		}
 	}
 }
 
-// params sets no temperature and no limit on the reply: reasoning models refuse the first, and spend the
-// second on thinking.
-func (o *openAI) params(request Request, schema json.RawMessage, withPicture, withSchema bool) openai.ChatCompletionNewParams {
-	user := openai.UserMessage(request.User)
-	if withPicture {
-		user = openai.UserMessage([]openai.ChatCompletionContentPartUnionParam{
-			openai.TextContentPart(request.User),
-			openai.ImageContentPart(openai.ChatCompletionContentPartImageImageURLParam{
-				URL: "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(request.Pictures[0]),
-			}),
-		})
+func (o *openAI) form(request Request, strict bool) (f form, err error) {
+	schema := request.schema()
+	// Other servers keep the enums, which stop a small model from naming an element that is not there.
+	if o.family.maker != "" {
+		schema, f.words = steady(schema)
 	}
-	params := openai.ChatCompletionNewParams{
-		Model:    o.name,
-		Messages: []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(request.System), user},
+	if strict {
+		if f.schema, err = strictJSON(schema); f.schema != nil || err != nil {
+			return f, err
+		}
 	}
-	if withSchema {
+	return formInWords(request.schema())
+}
+
+// params sets no temperature, which reasoning models refuse.
+func (o *openAI) params(request Request, m message, f form) openai.ChatCompletionNewParams {
+	params := openai.ChatCompletionNewParams{Model: o.name}
+	system, user := openai.SystemMessage(request.System), openAIParts(m.with(f.words), request.Detail)
+	if o.family.chargesForCache {
+		// By itself it would charge extra to cache the whole prompt, whose end is never asked again.
+		params.PromptCacheOptions.Mode = "explicit"
+		mark := openai.NewChatCompletionContentPartTextPromptCacheBreakpointParam()
+		system = openai.SystemMessage([]openai.ChatCompletionContentPartTextParam{{Text: request.System, PromptCacheBreakpoint: mark}})
+		if m.stable > 0 && user[m.stable-1].OfText != nil {
+			user[m.stable-1].OfText.PromptCacheBreakpoint = mark
+		} else if m.stable > 0 {
+			user[m.stable-1].OfImageURL.PromptCacheBreakpoint = openai.NewChatCompletionContentPartImagePromptCacheBreakpointParam()
+		}
+	}
+	if request.System != "" {
+		params.Messages = append(params.Messages, system)
+	}
+	if m.pictures() > 0 || o.family.maker != "" {
+		params.Messages = append(params.Messages, openai.UserMessage(user))
+	} else {
+		// Some servers take only plain text.
+		var texts []string
+		for _, part := range user {
+			texts = append(texts, part.OfText.Text)
+		}
+		params.Messages = append(params.Messages, openai.UserMessage(strings.Join(texts, "\n\n")))
+	}
+	if o.family.maker != "" || o.official() {
+		params.PromptCacheKey = openai.String(fmt.Sprintf("errand-%.8x", sha256.Sum256([]byte(request.System))))
+	}
+	if limit := o.family.replyLimit(request); limit > 0 {
+		params.MaxCompletionTokens = openai.Int(int64(limit))
+	}
+	if f.schema != nil {
 		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
-			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "reply", Strict: openai.Bool(true), Schema: schema},
+			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "reply", Strict: openai.Bool(true), Schema: f.schema},
 		}
 	} else {
 		params.ResponseFormat.OfJSONObject = &shared.ResponseFormatJSONObjectParam{}
@@ -186,82 +192,36 @@ func (o *openAI) params(request Request, schema json.RawMessage, withPicture, wi
 	return params
 }
 
-func (o *openAI) reply(completion *openai.ChatCompletion) (Reply, error) {
-	choice := completion.Choices[0]
-	usage := Usage{Input: int(completion.Usage.PromptTokens), Output: int(completion.Usage.CompletionTokens)}
-	if choice.Message.Refusal != "" {
-		return Reply{Usage: usage}, problem.New(CodeFailed, fmt.Sprintf("The model declined: “%s”", oneLine(choice.Message.Refusal)),
-			"Reword the task, or choose another model.")
+func openAIParts(parts []Part, detail string) (content []openai.ChatCompletionContentPartUnionParam) {
+	for _, part := range parts {
+		if part.Picture == nil {
+			content = append(content, openai.TextContentPart(part.Text))
+			continue
+		}
+		picture := openai.ChatCompletionContentPartImageImageURLParam{URL: "data:" + part.mediaType() + ";base64," + part.base64()}
+		if detail == "low" || detail == "high" {
+			picture.Detail = detail
+		}
+		content = append(content, openai.ImageContentPart(picture))
 	}
-	return readReply(choice.Message.Content, choice.FinishReason == "length", usage)
+	return content
 }
 
-// failure is a failed call with the key taken out. The SDK's error is never kept: it holds the request.
-type failure struct {
-	status int // 0 when nothing answered
-	said   string
-}
-
-func (f failure) refused() bool { return f.status >= http.StatusBadRequest }
-
-func (o *openAI) failure(response *http.Response, err error) failure {
-	f := failure{said: err.Error()}
-	if response != nil {
-		f.status = response.StatusCode
-	}
-	if refused, ok := errors.AsType[*openai.Error](err); ok && refused.Message != "" {
-		f.said = refused.Message
-	} else if f.refused() {
-		body, _ := io.ReadAll(response.Body) // Without it, the status still tells.
-		f.said = string(body)
-	}
-	if o.key != "" {
-		f.said = strings.ReplaceAll(f.said, o.key, "…")
-	}
-	return f
-}
-
-func (o *openAI) who() string {
-	if sameOrigin(o.address, openAIAddress) {
-		return "OpenAI"
-	}
-	return "The model server at " + o.address.Host
-}
-
-func (o *openAI) explain(ctx context.Context, f failure) error {
-	if ended := ended(ctx, o.who()); ended != nil {
-		return ended
+func (o *openAI) reply(completion *openai.ChatCompletion, request Request, f form) (Reply, error) {
+	choice, counted := completion.Choices[0], completion.Usage
+	usage := Usage{
+		Input: int(counted.PromptTokens), Output: int(counted.CompletionTokens),
+		Cached: int(counted.PromptTokensDetails.CachedTokens), CacheWritten: int(counted.PromptTokensDetails.CacheWriteTokens),
 	}
 	switch {
-	case f.status == 0:
-		return problem.New(CodeUnreachable, o.who()+" cannot be reached.", "Check the address and the connection, then try again.").Because(errors.New(f.said))
-	case !f.refused():
-		return o.stranger(f.said)
-	case f.status == http.StatusUnauthorized:
-		return o.keyProblem()
-	case f.status == http.StatusNotFound && strings.Contains(f.said, o.name):
-		return o.missingModel()
-	case f.status == http.StatusNotFound:
-		return o.stranger(f.said)
+	case choice.Message.Refusal != "":
+		return Reply{Usage: usage}, o.declined(choice.Message.Refusal)
+	case choice.FinishReason == "content_filter":
+		return Reply{Usage: usage}, o.blocked(choice.FinishReason)
 	}
-	return refusal(o.who(), f.status, f.said)
-}
-
-func (o *openAI) keyProblem() error {
-	if o.key != "" {
-		return problem.New(CodeKey, o.who()+" did not accept the API key.", "Check the key in Settings or in OPENAI_API_KEY.")
+	reply, err := readReply(choice.Message.Content, choice.FinishReason == "length", usage)
+	if err == nil && f.schema != nil {
+		reply.JSON = withoutNulls(reply.JSON, request.schema(), request.schema())
 	}
-	if sameOrigin(o.address, openAIAddress) {
-		return problem.New(CodeKey, "OpenAI needs an API key.", "Enter one in Settings, or set OPENAI_API_KEY.")
-	}
-	return problem.New(CodeKey, o.who()+" needs an API key, and none was given for that address.",
-		"Enter both the address and its key in Settings, or set both OPENAI_BASE_URL and OPENAI_API_KEY.")
-}
-
-func (o *openAI) missingModel() error {
-	return problem.New(CodeNoModel, fmt.Sprintf("%s does not offer the model %q.", o.who(), o.name), "Check the spelling, or choose another model.")
-}
-
-func (o *openAI) stranger(said string) error {
-	return stranger(o.address.Host, "OpenAI's API", "Check the address. It usually ends in /v1.").Because(errors.New(oneLine(said)))
+	return reply, err
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -22,6 +20,7 @@ const (
 	CodeFailed      = "model_failed"      // the provider refused the request or broke
 	CodeTooLong     = "model_too_long"    // the request does not fit the model's window
 	CodeCutOff      = "model_cut_off"     // the reply ran out of room
+	CodeDeclined    = "model_declined"    // the model, or its provider's safety filter, would not answer
 	CodeBadReply    = "model_bad_reply"   // the reply holds no JSON object
 )
 
@@ -30,8 +29,10 @@ const lookupTimeout = 15 * time.Second
 
 var errSilent = errors.New("no answer within " + lookupTimeout.String())
 
+type lookupKey struct{}
+
 func lookup(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, lookupTimeout, errSilent)
+	return context.WithTimeoutCause(context.WithValue(ctx, lookupKey{}, true), lookupTimeout, errSilent)
 }
 
 // ended returns the error for a call whose context has ended, or nil when it has not.
@@ -42,32 +43,8 @@ func ended(ctx context.Context, who string) error {
 	return ctx.Err()
 }
 
-// Servers agree on no code for a full window, so only their wording tells.
-var tooLong = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long`)
-
-// refusal explains the HTTP errors that mean the same at every provider. said must hold no key.
-func refusal(who string, status int, said string) error {
-	said = oneLine(said)
-	cause := fmt.Errorf("HTTP %d: %s", status, said)
-	switch {
-	case status == http.StatusTooManyRequests || status == http.StatusPaymentRequired:
-		return problem.New(CodeBusy, who+" is taking no more requests: a rate limit or the account's allowance has been reached.",
-			"Wait a minute and try again, or check the account's plan.").Because(cause)
-	case status == http.StatusRequestEntityTooLarge || tooLong.MatchString(said):
-		return problem.New(CodeTooLong, "The task and the page are more than the model can read at once.",
-			"Shorten the task, or choose a model with a larger context window.").Because(cause)
-	}
-	if said == "" || strings.HasPrefix(said, "<") {
-		said = http.StatusText(status)
-	}
-	return problem.New(CodeFailed, fmt.Sprintf("%s answered with an error: “%s”.", who, strings.TrimSuffix(said, ".")),
-		"Try again, or choose another model.").Because(cause)
-}
-
-// stranger is the problem with a server that answers, but not in the provider's language.
-func stranger(host, api, advice string) *problem.Problem {
-	return problem.New(CodeUnreachable, fmt.Sprintf("The server at %s does not answer like %s.", host, api), advice)
-}
+var errTooLong = problem.New(CodeTooLong, "The task and the page are more than the model can read at once.",
+	"Shorten the task, or choose a model with a larger context window.")
 
 // oneLine makes a server's words fit to show.
 func oneLine(text string) string {
@@ -75,8 +52,13 @@ func oneLine(text string) string {
 	return fmt.Sprintf("%.300s", strings.Join(words, " "))
 }
 
-// WorthFallback reports whether another model should take over after an error: a refused key, a used-up allowance,
-// a broken server or a reply that was cut off, but not silence or a request that was at fault.
+// WorthFallback reports whether another model should take over after an error: a missing or refused key (401), a
+// used-up allowance (402, 429), a broken or overloaded server (500, 502 to 504, 529) or a reply that was cut off.
+// Silence, a request that was at fault and a refusal to answer are not.
 func WorthFallback(err error) bool {
-	return problem.Is(err, CodeKey) || problem.Is(err, CodeBusy) || problem.Is(err, CodeFailed) || problem.Is(err, CodeCutOff)
+	if problem.Is(err, CodeKey) || problem.Is(err, CodeBusy) || problem.Is(err, CodeCutOff) {
+		return true
+	}
+	failed, answered := errors.AsType[*failure](err)
+	return answered && problem.Is(err, CodeFailed) && serverBroke(failed.status)
 }

@@ -24,6 +24,7 @@ type Runner struct {
 	store    *storage.Store
 	browsers browsers
 	keys     keys
+	pulls    pulls
 
 	mu      sync.Mutex
 	jobs    map[int64]*job // queued, running, and the last to finish
@@ -67,6 +68,7 @@ func (r *Runner) Close() error {
 	for _, id := range slices.Backward(ids) {
 		_ = r.Stop(id)
 	}
+	r.pulls.close()
 	r.workers.Wait()
 	r.browsers.stop()
 	return errors.Join(r.browsers.close(), r.store.Close())

@@ -34,7 +34,7 @@ const KeyInVault = "vault"
 
 // ModelChoice names a model and where it is served.
 type ModelChoice struct {
-	// Provider is ollama or openai.
+	// Provider is ollama, openai, anthropic or gemini.
 	Provider string `json:"provider"`
 	Name     string `json:"name"`
 	// BaseURL is empty for the provider's usual address.
@@ -53,9 +53,6 @@ const (
 	settingProfile     = "browser.profile"
 	settingBrowserPath = "browser.path"
 )
-
-// addressVariables names, for each provider, the environment variable that holds its address.
-var addressVariables = map[string]string{llm.Ollama: "OLLAMA_HOST", llm.OpenAI: "OPENAI_BASE_URL"}
 
 // Settings returns the stored settings. It does not touch the keychain.
 func (r *Runner) Settings() (Settings, error) {
@@ -144,6 +141,9 @@ func (r *Runner) CheckModel(ctx context.Context, choice ModelChoice) error {
 	return llm.Check(ctx, config)
 }
 
+// ModelNamed returns the choice that PROVIDER:NAME stands for, or the one in Settings for "".
+func (r *Runner) ModelNamed(spec string) (ModelChoice, error) { return r.chooseModel(spec) }
+
 // chooseModel returns the model that spec names, or the one in Settings. A named model is sought at the
 // environment's address, then at the one saved for its provider: never at the provider's own behind the
 // back of someone who chose another.
@@ -160,7 +160,7 @@ func (r *Runner) chooseModel(spec string) (ModelChoice, error) {
 	}
 	named, err := llm.ParseModel(spec)
 	choice := ModelChoice{Provider: named.Provider, Name: named.Name}
-	if choice.Provider == settings.Model.Provider && os.Getenv(addressVariables[choice.Provider]) == "" {
+	if choice.Provider == settings.Model.Provider && os.Getenv(llm.AddressVariable(choice.Provider)) == "" {
 		choice.BaseURL = settings.Model.BaseURL
 	}
 	return choice, err
@@ -188,8 +188,8 @@ func (c ModelChoice) checked() (ModelChoice, error) {
 	c.Provider = cmp.Or(c.Provider, llm.Ollama)
 	c.Name, c.APIKey = strings.TrimSpace(c.Name), strings.TrimSpace(c.APIKey)
 	c.BaseURL = strings.TrimRight(strings.TrimSpace(c.BaseURL), "/")
-	if _, known := addressVariables[c.Provider]; !known {
-		return c, badInput("Errand does not know that model provider.", "Choose ollama or openai.")
+	if llm.AddressVariable(c.Provider) == "" {
+		return c, badInput("Errand does not know that model provider.", "Choose ollama, openai, anthropic or gemini.")
 	}
 	if c.BaseURL != "" && (!strings.HasPrefix(c.BaseURL, "http://") && !strings.HasPrefix(c.BaseURL, "https://")) {
 		return c, badInput("The model's address is not a web address.", "Begin it with http:// or https://, or leave it empty.")

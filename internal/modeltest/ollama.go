@@ -13,6 +13,9 @@ func (s *Server) routeOllama(routes *http.ServeMux) {
 	routes.HandleFunc("GET /api/tags", func(w http.ResponseWriter, _ *http.Request) {
 		write(w, http.StatusOK, object{"models": []object{s.ollamaModel()}})
 	})
+	routes.HandleFunc("GET /api/version", func(w http.ResponseWriter, _ *http.Request) {
+		write(w, http.StatusOK, object{"version": "0.40.4"})
+	})
 	routes.HandleFunc("POST /api/show", func(w http.ResponseWriter, r *http.Request) {
 		var request struct{ Model string }
 		s.read(r, &request)
