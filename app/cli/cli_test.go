@@ -222,7 +222,7 @@ func TestOnlyAYesApproves(t *testing.T) {
 	command := []string{"replay", "delete.json", "--cdp-url", chrometest.Endpoint(t)}
 
 	expectText(t, &start(t, command...).exits(1).stderr, "Delete it?", "no terminal")
-	atTerminal(t, command...).answers("Approve?", "always").sees("Type one of").answers("Approve?", "").answers("[t/h/Q]", "").exits(1)
+	atTerminal(t, command...).answers("Approve?", "yesterday").sees("Type one of").answers("Approve?", "").answers("[t/h/Q]", "").exits(1)
 	if deleted.Load() != 0 {
 		t.Fatal("it was deleted with no yes")
 	}

@@ -47,10 +47,18 @@ func personAt(t *testing.T, endpoint, address string) *person {
 	check(t, err)
 	t.Cleanup(func() { _ = conn.CloseNow() })
 	p := &person{t: t, conn: conn}
-	// Chrome drops input until it has drawn the page.
-	p.call("Runtime.evaluate", params{"awaitPromise": true, "expression": `new Promise(drawn =>
-		new PerformanceObserver(drawn).observe({type: "paint", buffered: true})).then(() => true)`})
+	p.sees("body")
 	return p
+}
+
+// sees waits for a page that has this element. Chrome drops input until it has drawn the page.
+func (p *person) sees(selector string) {
+	p.t.Helper()
+	await(p.t, selector, func() bool {
+		seen := p.call("Runtime.evaluate", params{"expression": fmt.Sprintf(
+			`!!document.querySelector(%q) && performance.getEntriesByType("paint").length > 0`, selector)})
+		return seen["result"].(params)["value"] == true
+	})
 }
 
 func (p *person) send(method string, with params) {

@@ -132,7 +132,7 @@ func (s *session) offerPasswords(ctx context.Context, r *runner.Runner, run runn
 // tellOfSecrets says how to give a saved automation the secrets that it still lacks.
 func (s *session) tellOfSecrets(r *runner.Runner, automation *script.Automation) {
 	for _, v := range automation.Variables {
-		if v.Secret && !r.ReplayUsesVault(runner.ReplayRequest{Script: &script.Automation{Variables: []script.Variable{v}}}) {
+		if v.Secret && !v.OneTime && !r.ReplayUsesVault(runner.ReplayRequest{Script: &script.Automation{Variables: []script.Variable{v}}}) {
 			s.note("To replay it, put “%s” in the environment variable %s, or keep it with: errand secrets set %s@%s",
 				oneLine(cmp.Or(v.Label, v.Name)), guard.SecretVariable(v.Name), v.Name, safeToPaste(v.Site))
 		}

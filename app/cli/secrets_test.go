@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"os"
 	"strings"
 	"testing"
@@ -26,9 +27,14 @@ func keptValue(t *testing.T, name string) string {
 	return entries[0].Value
 }
 
+func holdsPassword(data []byte) bool {
+	// Chrome writes some of its files in UTF-16.
+	return bytes.Contains(bytes.ToLower(bytes.ReplaceAll(data, []byte{0}, nil)), []byte(stem))
+}
+
 func expectUnseen(t *testing.T, p *process) {
 	t.Helper()
-	if shown := p.stdout.String() + p.stderr.String(); strings.Contains(strings.ToLower(shown), stem) || strings.Contains(shown, passphrase) {
+	if shown := p.stdout.String() + p.stderr.String(); holdsPassword([]byte(shown)) || strings.Contains(shown, passphrase) {
 		t.Errorf("errand %q showed a secret:\n%s", p.cmd.Args[1:], shown)
 	}
 }

@@ -148,7 +148,7 @@ func (t *terminal) line(ctx context.Context, prompt string, hidden bool) (line s
 		return "", false
 	case utf8.RuneCountInString(line) >= fullLine:
 		printLine(t, "That is too long to enter at a terminal.")
-		return "", false
+		return t.line(ctx, prompt, hidden)
 	}
 	return line, true
 }

@@ -43,6 +43,8 @@ type Variable struct {
 	Secret  bool   `json:"secret"`
 	Site    string `json:"site"`
 	File    bool   `json:"file"`
+	// OneTime says that it is a one-time code, which the run asks for at its step.
+	OneTime bool `json:"one_time"`
 	// Supplied says that the environment or the vault holds this secret, so it may be left blank.
 	Supplied bool `json:"supplied"`
 }
@@ -141,7 +143,8 @@ func (r *Runner) Automation(id int64) (Automation, error) {
 	view.Steps = labelsOf(automation)
 	view.Variables = each(automation.Variables, func(v script.Variable) Variable {
 		return Variable{Name: v.Name, Label: cmp.Or(v.Label, strings.ReplaceAll(v.Name, "_", " ")), Default: v.Default,
-			Secret: v.Secret, Site: v.Site, File: v.File, Supplied: v.Secret && secretFromEnvironment(v.Name) != "" || r.kept(v)}
+			Secret: v.Secret, Site: v.Site, File: v.File, OneTime: v.OneTime,
+			Supplied: v.Secret && secretFromEnvironment(v.Name) != "" || r.kept(v)}
 	})
 	return view, err
 }

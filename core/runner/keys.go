@@ -3,22 +3,9 @@ package runner
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"errand/core/vault"
-	"errand/storage"
 )
-
-type keys struct {
-	store *storage.Store
-	once  sync.Once
-	vault *vault.Vault
-}
-
-func (r *Runner) vault() *vault.Vault {
-	r.keys.once.Do(func() { r.keys.vault = vault.New(r.config.DataDir) })
-	return r.keys.vault
-}
 
 // VaultState says whether the vault can be used.
 type VaultState struct {
@@ -33,28 +20,28 @@ type VaultState struct {
 
 // Vault raises no keychain prompt.
 func (r *Runner) Vault() VaultState {
-	state := r.vault().State()
+	state := r.vault.State()
 	return VaultState{Status: state.Status, Source: state.Source, Problem: ProblemOf(state.Why)}
 }
 
 // UnlockVault opens the vault until Errand quits. When its key is in the keychain, that is asked again instead.
 func (r *Runner) UnlockVault(ctx context.Context, passphrase string) error {
-	return r.vaultUsed(r.vault().Unlock(ctx, passphrase))
+	return r.vaultUsed(r.vault.Unlock(ctx, passphrase))
 }
 
 // SetVaultPassphrase sets the vault up with a passphrase, or gives an open one a new passphrase.
 func (r *Runner) SetVaultPassphrase(ctx context.Context, passphrase string) error {
-	return r.vaultUsed(r.vault().SetPassphrase(ctx, passphrase))
+	return r.vaultUsed(r.vault.SetPassphrase(ctx, passphrase))
 }
 
 // UseKeychain moves an open vault from its passphrase to the keychain.
 func (r *Runner) UseKeychain(ctx context.Context) error {
-	return r.vaultUsed(r.vault().UseKeychain(ctx))
+	return r.vaultUsed(r.vault.UseKeychain(ctx))
 }
 
 // ResetVault starts afresh, and returns where the old vault's file now is, or "" when there was none.
 func (r *Runner) ResetVault(ctx context.Context) (setAside string, err error) {
-	setAside, err = r.vault().StartAfresh(ctx)
+	setAside, err = r.vault.StartAfresh(ctx)
 	return setAside, r.vaultUsed(err)
 }
 
@@ -71,14 +58,14 @@ func (c ModelChoice) owns(e vault.Entry) bool {
 
 // keyKept is false for a vault that cannot be read, which Vault reports.
 func (r *Runner) keyKept(choice ModelChoice) bool {
-	entries, _ := r.vault().List()
+	entries, _ := r.vault.List()
 	return slices.ContainsFunc(entries, choice.owns)
 }
 
 // keptKey returns "" when no key is kept for the choice's address. A vault that cannot be read must not stop
 // a model that never had one, so the database notes which have.
 func (r *Runner) keptKey(ctx context.Context, choice ModelChoice) (string, error) {
-	entries, err := r.vault().Read(ctx, choice.owns)
+	entries, err := r.vault.Read(ctx, choice.owns)
 	if len(entries) > 0 {
 		return entries[0].Value, err
 	}
@@ -91,14 +78,14 @@ func (r *Runner) keptKey(ctx context.Context, choice ModelChoice) (string, error
 }
 
 func (r *Runner) keepKey(choice ModelChoice) error {
-	if err := r.vault().Keep(context.Background(), choice.keyEntry(), true); err != nil {
+	if err := r.vault.Keep(context.Background(), choice.keyEntry(), true); err != nil {
 		return r.vaultUsed(err)
 	}
 	return r.store.SetSettings(map[string]string{choice.keySetting(): "yes"})
 }
 
 func (r *Runner) forgetKey(choice ModelChoice) error {
-	if _, err := r.vault().Forget(context.Background(), choice.keyEntry()); err != nil {
+	if _, err := r.vault.Forget(context.Background(), choice.keyEntry()); err != nil {
 		return err
 	}
 	return r.store.SetSettings(map[string]string{choice.keySetting(): ""})

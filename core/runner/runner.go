@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"errand/core/vault"
 	"errand/storage"
 )
 
@@ -23,7 +24,7 @@ type Runner struct {
 	config   Config
 	store    *storage.Store
 	browsers browsers
-	keys     keys
+	vault    *vault.Vault
 
 	mu      sync.Mutex
 	jobs    map[int64]*job // queued, running, and the last to finish
@@ -48,7 +49,7 @@ func Open(config Config) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Runner{config: config, store: store, keys: keys{store: store}, jobs: map[int64]*job{}}
+	r := &Runner{config: config, store: store, vault: vault.New(config.DataDir), jobs: map[int64]*job{}}
 	r.browsers.init(func() { r.tell(Event{Type: EventBrowsers}) })
 	return r, nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"net/url"
 	"slices"
 	"strings"
@@ -44,7 +45,7 @@ func secretOf(e vault.Entry) Secret {
 
 // Secrets lists what the vault holds, API keys aside. It works while the vault is locked.
 func (r *Runner) Secrets() ([]Secret, error) {
-	entries, err := r.vault().List()
+	entries, err := r.vault.List()
 	return each(slices.DeleteFunc(entries, func(e vault.Entry) bool { return !typable(e) }), secretOf), err
 }
 
@@ -61,14 +62,14 @@ func (r *Runner) KeepSecret(ctx context.Context, request SecretRequest) (Secret,
 	if entry, err = entry.Checked(); err != nil {
 		return Secret{}, err
 	}
-	return secretOf(entry), r.vaultUsed(r.vault().Keep(ctx, entry, request.Replace))
+	return secretOf(entry), r.vaultUsed(r.vault.Keep(ctx, entry, request.Replace))
 }
 
 // ForgetSecret removes a secret. It works while the vault is locked.
 func (r *Runner) ForgetSecret(ctx context.Context, name, site string) error {
-	found, err := r.vault().Forget(ctx, vault.Entry{Name: name, Site: site})
+	found, err := r.vault.Forget(ctx, vault.Entry{Name: name, Site: site})
 	if place, unclear := SecretPlace(name, site); err == nil && !found && unclear == nil {
-		found, err = r.vault().Forget(ctx, vault.Entry{Name: place.Name, Site: place.Site})
+		found, err = r.vault.Forget(ctx, vault.Entry{Name: place.Name, Site: place.Site})
 	}
 	if err == nil && !found {
 		err = problem.New(CodeNotFound, "The vault holds no secret of that name for that site.", "Look at the list in Settings, or run errand secrets list.")
@@ -95,24 +96,33 @@ func SecretPlace(name, site string) (Secret, error) {
 	return Secret{}, badInput("A secret belongs to one site.", "Write it like shop.example or https://login.shop.example, with no *.")
 }
 
-// keptSecrets returns what the vault holds. When it cannot be opened, they come without values, and err says why.
+// keptSecrets returns what the vault holds, narrowest site first, since the first that fits a page is typed. When
+// it cannot be opened, they come without values, and err says why.
 func (r *Runner) keptSecrets(ctx context.Context) ([]guard.Secret, error) {
-	entries, err := r.vault().Read(ctx, typable)
+	entries, err := r.vault.Read(ctx, typable)
+	slices.SortStableFunc(entries, func(a, b vault.Entry) int { return narrowness(b.Site) - narrowness(a.Site) })
 	return each(entries, func(e vault.Entry) guard.Secret {
 		return guard.Secret{Name: e.Name, Label: e.Label, Value: e.Value, Site: e.Site, Kept: true}
 	}), err
 }
 
+// narrowness orders sites that cover the same page: an origin, then the longer name.
+func narrowness(site string) int {
+	if strings.Contains(site, "://") {
+		return math.MaxInt32
+	}
+	return len(site)
+}
+
 // serves reports whether an entry is what would be typed for this name on this site.
 func serves(e vault.Entry, name, site string) bool {
 	address, _ := guard.Address(site)
-	own, err := guard.ParseSite(e.Site)
-	return typable(e) && e.Name == name && err == nil && own.Covers(address)
+	return typable(e) && e.Name == name && guard.Secret{Site: e.Site}.Covers(address)
 }
 
 // kept reports whether the vault holds a variable's value, even if it is locked.
 func (r *Runner) kept(v script.Variable) bool {
-	entries, _ := r.vault().List() // Vault reports one that cannot be read.
+	entries, _ := r.vault.List() // Vault reports one that cannot be read.
 	return v.Secret && slices.ContainsFunc(entries, func(e vault.Entry) bool { return serves(e, v.Name, v.Site) })
 }
 
@@ -173,12 +183,12 @@ func (r *Runner) keepTyped(ctx context.Context, typed guard.Secret, replace bool
 		return badInput(fmt.Sprintf("“%s” was typed on a page that belongs to no site.", typed.Name), "Enter it in Settings, with its site.")
 	}
 	// One for a whole site would stay in the vault, but no longer be typed here. That is replacing it too.
-	rivals, err := r.vault().Read(ctx, func(e vault.Entry) bool { return !replace && e.Site != place.Site && serves(e, place.Name, place.Site) })
+	rivals, err := r.vault.Read(ctx, func(e vault.Entry) bool { return !replace && e.Site != place.Site && serves(e, place.Name, place.Site) })
 	if err != nil {
 		return err
 	}
 	if i := slices.IndexFunc(rivals, func(e vault.Entry) bool { return e.Value != typed.Value }); i >= 0 {
 		return vault.Differs(rivals[i])
 	}
-	return r.vault().Keep(ctx, vault.Entry{Kind: vault.Password, Name: place.Name, Site: place.Site, Label: typed.Label, Value: typed.Value}, replace)
+	return r.vault.Keep(ctx, vault.Entry{Kind: vault.Password, Name: place.Name, Site: place.Site, Label: typed.Label, Value: typed.Value}, replace)
 }
