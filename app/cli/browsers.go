@@ -93,7 +93,7 @@ func (s *session) connectCommand() *cobra.Command {
 			if err := r.ConnectMine(ctx); err != nil {
 				return err
 			}
-			return s.finished("It works. Add --browser mine to a command to use your own Chrome; it will ask you once for each.")
+			return s.done(nil, "It works. Add --browser mine to a command to use your own Chrome; it will ask you once for each.")
 		}),
 	}
 }
@@ -115,14 +115,6 @@ func (s *session) awaitSwitch(ctx context.Context, r *runner.Runner) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-	}
-	return nil
-}
-
-func (s *session) finished(format string, args ...any) error {
-	s.say(format, args...)
-	if s.json {
-		s.printJSON(map[string]string{"status": runner.StatusDone})
 	}
 	return nil
 }

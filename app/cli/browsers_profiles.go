@@ -20,7 +20,7 @@ func (s *session) addProfileCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return s.finished("Added the profile “%s”. Name it with --profile.", profile.Name)
+			return s.done(nil, "Added the profile “%s”. Name it with --profile.", profile.Name)
 		}),
 	}
 	command.Flags().StringVar(&folder, "folder", "", "use the existing user-data folder `DIR` where it is")
@@ -36,7 +36,7 @@ func (s *session) removeProfileCommand() *cobra.Command {
 			if err := r.RemoveProfile(args[0]); err != nil {
 				return err
 			}
-			return s.finished("Errand no longer has the sign-ins of the profile “%s”.", oneLine(args[0]))
+			return s.done(nil, "Errand no longer has the sign-ins of the profile “%s”.", oneLine(args[0]))
 		}),
 	}
 }
@@ -57,7 +57,7 @@ func (s *session) signInCommand() *cobra.Command {
 					return err
 				}
 			}
-			return s.finished("The window is closed, and the profile keeps what you signed in to.")
+			return s.done(nil, "The window is closed, and the profile keeps what you signed in to.")
 		}),
 	}
 }

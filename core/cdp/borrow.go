@@ -88,13 +88,36 @@ func (t *Tab) learnFrames(ctx context.Context) error {
 	}
 }
 
+// enterRestoredPage gives the group's scripts to a page that Chrome kept alive from before the hand-over.
+// When it fails, the step that waits for the page says so.
+func (t *Tab) enterRestoredPage() {
+	ctx, cancel := context.WithTimeout(context.Background(), wakeLimit)
+	defer cancel()
+	if t.learnFrames(ctx) != nil || t.Top() != nil {
+		return
+	}
+	var added []future[page.AddScriptToEvaluateOnNewDocumentResult]
+	t.group.locked(func() {
+		for _, script := range t.group.scripts {
+			added = append(added, future[page.AddScriptToEvaluateOnNewDocumentResult]{addScript(t.session, script)})
+		}
+	})
+	for _, script := range added {
+		// Later pages have it already.
+		if result, err := script.get(ctx); err == nil {
+			send(t.session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(result))
+		}
+	}
+	_ = t.learnFrames(ctx)
+}
+
 func (t *Tab) place(tree *page.FrameTree) {
 	f := t.frame(tree.Frame.ID)
 	f.url = tree.Frame.URL + tree.Frame.URLFragment
 	if tree.Frame.ParentID != "" {
 		f.parent = t.frame(tree.Frame.ParentID)
 	}
-	if f.doc != nil && f.parent != nil {
+	if f.doc != nil && f.doc.Parent == nil && f.parent != nil {
 		f.doc.Parent = f.parent.doc
 	}
 	for _, child := range tree.ChildFrames {

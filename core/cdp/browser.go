@@ -80,10 +80,7 @@ func (b *Browser) Close() (err error) {
 		if b.process != nil {
 			send(b.session, browser.Close, proto.Empty{})
 			b.process.end(exitLimit)
-			// The person may have closed it long ago, and opened the profile again since.
-			if dir := b.launched.ProfileDir; !b.launched.Borrowed && !ProfileInUse(dir) {
-				err = removeTraces(dir)
-			}
+			err = b.launched.tidy()
 		}
 		b.conn.close()
 		b.chores.Wait()

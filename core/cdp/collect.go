@@ -63,7 +63,7 @@ func (b *Browser) collect(d *Download) string {
 func (d *Download) candidates(folders []string) []string {
 	var named, renamed []string
 	written := map[string]time.Time{}
-	stem, _, _ := strings.Cut(d.Name, ".")
+	stem, _, _ := strings.Cut(d.suggested, ".")
 	for _, folder := range folders {
 		entries, _ := os.ReadDir(folder) // It may be on another computer.
 		for _, entry := range entries {
@@ -74,7 +74,7 @@ func (d *Download) candidates(folders []string) []string {
 			path := filepath.Join(folder, entry.Name())
 			if written[path] = info.ModTime(); strings.HasPrefix(entry.Name(), stem) {
 				named = append(named, path)
-			} else if filepath.Ext(path) == filepath.Ext(d.Name) {
+			} else if filepath.Ext(path) == filepath.Ext(d.suggested) {
 				renamed = append(renamed, path)
 			}
 		}

@@ -26,17 +26,24 @@ type Download struct {
 	Elsewhere bool
 
 	group *Group // nil for a download of the person's own tabs
+	// suggested is its name before NameDownloads.
+	suggested string
 	// original is the file in a shared browser's folder that Path is a copy of.
 	original string
 }
 
+// NameDownloads has rename, which must not block, turn the name that a site suggests into the one to use.
+func (g *Group) NameDownloads(rename func(string) string) { g.locked(func() { g.rename = rename }) }
+
 func (b *Browser) downloadBegins(e *browser.EventDownloadWillBegin) {
-	d := &Download{At: time.Now(), Name: e.SuggestedFilename}
+	d := &Download{At: time.Now(), Name: e.SuggestedFilename, suggested: e.SuggestedFilename}
 	b.downloads[e.GUID] = d
 	for g := range b.groups {
 		for _, tab := range g.tabs {
 			if tab.knownFrame(e.FrameID) != nil {
-				d.group = g
+				if d.group = g; g.rename != nil {
+					d.Name = g.rename(d.Name)
+				}
 				g.log.downloads = append(g.log.downloads, d)
 				g.notify()
 				return

@@ -217,6 +217,9 @@ func (t *Tab) navigated(e *page.EventFrameNavigated) {
 		f.arriving.Arrived = f.url
 	}
 	f.arriving, f.requestedAt = nil, time.Time{}
+	if t.Borrowed && f == t.main && e.Type == "BackForwardCacheRestore" {
+		t.group.browser.chores.Go(t.enterRestoredPage)
+	}
 	t.abandonRequests(func(r *Request) bool {
 		return r.loader != string(e.Frame.LoaderID) && (r.frame == f || r.frame.inside(f))
 	})

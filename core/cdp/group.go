@@ -22,6 +22,7 @@ type Group struct {
 	changed  chan struct{}
 	onDialog func(Dialog)
 	onSignal func(Signal)
+	rename   func(string) string
 	gate     gate
 	front    *frontKeeper // nil unless the browser is quiet
 
@@ -99,7 +100,7 @@ func (g *Group) NewTab(ctx context.Context) (*Tab, error) {
 	}
 	tab, err := g.attach(ctx, created.TargetID)
 	if err != nil {
-		send(b.session, target.CloseTarget, target.CloseTargetParams{TargetID: created.TargetID})
+		send(b.session, target.CloseTarget, target.CloseTargetParams(created))
 		return nil, err
 	}
 	return tab, waitAll(ctx, tab.setUp)

@@ -41,6 +41,8 @@ type LaunchOptions struct {
 	ProfileDir string
 	// Borrowed says that ProfileDir is a folder of the person's, in which Errand removes nothing.
 	Borrowed bool
+	// Lasting says that it is one of Errand's, whose sign-ins are to be kept.
+	Lasting  bool
 	Headless bool
 }
 
@@ -53,7 +55,7 @@ type process struct {
 
 // Launch starts a browser and controls it through a private pipe. ctx bounds only the start.
 func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
-	args, err := options.prepare()
+	args, err := options.prepare(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +80,9 @@ func Launch(ctx context.Context, options LaunchOptions) (*Browser, error) {
 		}
 		return nil, options.failure(fmt.Errorf("%s: %s", p.cmd.ProcessState, p.output.text))
 	}
+	if !options.Headless && options.losesSessions() {
+		b.keepSessions(ctx)
+	}
 	return b, nil
 }
 
@@ -89,7 +94,7 @@ func (o LaunchOptions) failure(cause error) error {
 // prepare readies the profile and returns the browser's arguments. It leaves out chromedp's usual flags on
 // purpose: password-store=basic and use-mock-keychain destroy a profile's cookies, and others switch off
 // protections that a person expects.
-func (o LaunchOptions) prepare() ([]string, error) {
+func (o LaunchOptions) prepare(ctx context.Context) ([]string, error) {
 	if !o.Headless && !HasDisplay() {
 		return nil, problem.New("no_display", "There is no screen to show the browser on.", "Add --headless to run without one.")
 	}
@@ -102,8 +107,11 @@ func (o LaunchOptions) prepare() ([]string, error) {
 		if err := CheckFolder(dir); err != nil {
 			return nil, err
 		}
+		if err := o.checkMaker(ctx); err != nil {
+			return nil, err
+		}
 	} else if err == nil {
-		err = errors.Join(os.MkdirAll(dir, 0o700), removeTraces(dir))
+		err = errors.Join(makeProfile(dir), removeTraces(dir))
 		args = append(args, "--profile-directory=Default", "--window-size=1280,900")
 	}
 	if err != nil {
@@ -128,9 +136,11 @@ func (b *Browser) closeStartTab() {
 	}
 }
 
+func environment() []string { return slices.DeleteFunc(os.Environ(), secretVariable.MatchString) }
+
 func newProcess(path string, args []string) *process {
 	p := &process{cmd: exec.Command(path, args...), exited: make(chan struct{})}
-	p.cmd.Env = slices.DeleteFunc(os.Environ(), secretVariable.MatchString)
+	p.cmd.Env = environment()
 	setApart(p.cmd)
 	return p
 }

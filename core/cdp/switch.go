@@ -35,8 +35,12 @@ const (
 	switchHelp = "paste " + SwitchAddress + " into its address bar, and tick “Allow remote debugging for this browser instance”."
 )
 
-// usualPort is where the switch listens unless that port is taken.
-var usualPort = "9222"
+// Tests replace these.
+var (
+	// usualPort is where the switch listens unless that port is taken.
+	usualPort = "9222"
+	readFile  = os.ReadFile
+)
 
 var (
 	activePort = regexp.MustCompile(`^([1-9]\d{0,4})\r?\n(` + anySocket + `[\w/-]*)\s*$`)
@@ -87,7 +91,7 @@ func FindSwitch(ctx context.Context) (Switch, error) {
 // and the port may then be another browser's, so it counts only if it is newer than the browser's start.
 func (e everyday) announced() (Switch, bool) {
 	path := filepath.Join(e.dir, "DevToolsActivePort")
-	content, err := os.ReadFile(path)
+	content, err := readFile(path)
 	if err != nil {
 		// macOS keeps other programs out of Chrome's folder. The person is still asked, in the browser that answers.
 		return Switch{Name: e.name, host: net.JoinHostPort("127.0.0.1", usualPort), socket: anySocket}, errors.Is(err, fs.ErrPermission)

@@ -2,6 +2,7 @@ package cdp
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -15,11 +16,32 @@ var traces = []string{
 }
 
 // removeTraces is only for a closed profile that Errand made.
-func removeTraces(dir string) (err error) {
+func removeTraces(dir string) error {
+	err := os.RemoveAll(filepath.Join(dir, "segmentation_platform"))
 	for _, name := range traces {
 		for _, companion := range []string{"", "-journal", "-wal", "-shm"} {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, "Default", name+companion)))
 		}
 	}
 	return err
+}
+
+// tidy follows a browser's end. The person may have closed it long ago, and opened the profile again since.
+func (o LaunchOptions) tidy() error {
+	if o.Borrowed || ProfileInUse(o.ProfileDir) {
+		return nil
+	}
+	return removeTraces(o.ProfileDir)
+}
+
+// firstPreferences keep what is typed into forms out of "Web Data", and pages out of the history.
+const firstPreferences = `{"autofill": {"profile_enabled": false, "credit_card_enabled": false}, "history": {"saving_disabled": true}}`
+
+// makeProfile leaves the settings of a profile that exists alone.
+func makeProfile(dir string) error {
+	path := filepath.Join(dir, "Default", "Preferences")
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(firstPreferences), 0o600))
 }

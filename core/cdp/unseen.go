@@ -21,7 +21,12 @@ type unseenPage struct{ session }
 
 // withUnseenPage closes the page when use returns.
 func (b *Browser) withUnseenPage(ctx context.Context, use func(unseenPage) error) error {
-	created, err := send(b.session, target.CreateTarget, target.CreateTargetParams{URL: startPage, Hidden: new(true), Background: new(true)}).get(ctx)
+	return b.withPage(ctx, true, use)
+}
+
+// withPage gives the page a tab in the background unless hidden. Chrome's settings page crashes it without one.
+func (b *Browser) withPage(ctx context.Context, hidden bool, use func(unseenPage) error) error {
+	created, err := send(b.session, target.CreateTarget, target.CreateTargetParams{URL: startPage, Hidden: &hidden, Background: new(true)}).get(ctx)
 	if err != nil {
 		return err
 	}
@@ -29,7 +34,7 @@ func (b *Browser) withUnseenPage(ctx context.Context, use func(unseenPage) error
 	b.unseen[created.TargetID] = ""
 	b.mu.Unlock()
 	defer func() {
-		send(b.session, target.CloseTarget, target.CloseTargetParams{TargetID: created.TargetID})
+		send(b.session, target.CloseTarget, target.CloseTargetParams(created))
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		delete(b.unseen, created.TargetID)

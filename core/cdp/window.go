@@ -9,7 +9,10 @@ import (
 )
 
 // Window is a browser that Errand started for the person and does not control. It outlasts Errand.
-type Window struct{ process *process }
+type Window struct {
+	process *process
+	done    chan struct{}
+}
 
 // OpenWindow starts a browser with no debugging switch, since some sites refuse to sign in to one that has
 // any. It returns when the browser has the profile open.
@@ -17,7 +20,10 @@ func OpenWindow(ctx context.Context, options LaunchOptions, address string) (*Wi
 	if !HasDisplay() {
 		return nil, problem.New("no_display", "There is no screen to sign in on.", "Sign in at the computer's own desktop.")
 	}
-	args, err := options.prepare()
+	if err := options.readyForWindow(ctx); err != nil {
+		return nil, err
+	}
+	args, err := options.prepare(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -38,11 +44,17 @@ func OpenWindow(ctx context.Context, options LaunchOptions, address string) (*Wi
 			return nil, ctx.Err()
 		}
 	}
-	return &Window{p}, nil
+	w := &Window{p, make(chan struct{})}
+	go func() {
+		defer close(w.done)
+		<-p.exited
+		_ = options.tidy() // What stays is removed at the next start.
+	}()
+	return w, nil
 }
 
 // Done is closed when the browser has quit.
-func (w *Window) Done() <-chan struct{} { return w.process.exited }
+func (w *Window) Done() <-chan struct{} { return w.done }
 
 // Close asks the browser to quit, and waits. It never kills it, which would lose the newest sign-ins.
 func (w *Window) Close(ctx context.Context) error {

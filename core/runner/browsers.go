@@ -132,7 +132,9 @@ func (c browserChoice) String() string {
 
 func (c browserChoice) launchOptions() (cdp.LaunchOptions, error) {
 	path, err := cdp.Find(c.path)
-	return cdp.LaunchOptions{Path: path, ProfileDir: c.profile.dir, Borrowed: c.profile.Named, Headless: c.headless}, err
+	return cdp.LaunchOptions{
+		Path: path, ProfileDir: c.profile.dir, Borrowed: c.profile.Named, Lasting: !c.guest() && !c.profile.Named, Headless: c.headless,
+	}, err
 }
 
 // connect starts the browser, or attaches to the one at an address.

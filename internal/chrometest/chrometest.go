@@ -83,6 +83,13 @@ func Browser(t testing.TB) *cdp.Browser {
 // Endpoint starts a headless browser of the test's own, and returns its http debugging address.
 func Endpoint(t testing.TB) string {
 	t.Helper()
+	address, _ := Running(t)
+	return address
+}
+
+// Running is Endpoint, and also returns the browser's user-data folder.
+func Running(t testing.TB) (address, profile string) {
+	t.Helper()
 	profile, err := os.MkdirTemp("", "errand-test-")
 	if err != nil {
 		t.Fatal(err)
@@ -104,9 +111,9 @@ func Endpoint(t testing.TB) string {
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		written, _ := os.ReadFile(filepath.Join(profile, "DevToolsActivePort"))
 		if port, _, complete := strings.Cut(string(written), "\n"); complete {
-			return "http://127.0.0.1:" + port
+			return "http://127.0.0.1:" + port, profile
 		}
 	}
 	t.Fatal("the browser opened no debugging port")
-	return ""
+	return "", ""
 }
