@@ -3,11 +3,16 @@ package cli
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/pquerna/otp/totp"
 
 	"errand/core/runner"
 	"errand/core/vault"
+	"errand/internal/sitetest"
 )
 
 const (
@@ -101,4 +106,26 @@ func TestAPersonSetsTheVaultUpAndNothingTypedIsShown(t *testing.T) {
 		answers("new passphrase", "some other words").answers("again", "some other words").exits(0)
 	t.Setenv(vault.PassphraseVariable, "some other words")
 	expectText(t, &start(t, "vault").exits(0).stdout, "The vault opens")
+}
+
+func TestAKeptSeedIsTypedAsItsCurrentCode(t *testing.T) {
+	setUp(t)
+	t.Setenv(vault.PassphraseVariable, passphrase)
+	site := sitetest.New(t, map[string]string{"/": `<label>Code <input></label><button onclick="tell($('input').value)">Check</button>`})
+	writeFile(t, "code.json", `{"variables": [{"name": "code", "secret": true, "site": "`+site.URL+`"}], "initial_actions": [
+		{"navigate": {"url": "`+site.URL+`"}}, {"input": {"text": "{{code}}", "target": {"kind": "textbox", "name": "Code"}}},
+		{"click": {"target": {"kind": "button", "name": "Check"}}}]}`)
+	feed(t, "jbsw y3dp ehpk 3pxp", "secrets", "set", "code@"+site.URL, "--totp").exits(0)
+	began := time.Now()
+	start(t, "replay", "code.json", "--headless", "--browser", "guest").exits(0)
+
+	var current []string
+	for at := began.Truncate(30 * time.Second); at.Before(time.Now()); at = at.Add(30 * time.Second) {
+		code, err := totp.GenerateCode("JBSWY3DPEHPK3PXP", at)
+		check(t, err)
+		current = append(current, code)
+	}
+	if got := site.Take(); len(got) != 1 || !slices.Contains(current, got[0]) {
+		t.Errorf("the site received %q, want one of %q", got, current)
+	}
 }
