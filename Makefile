@@ -39,7 +39,7 @@ test:
 # Only the copy with the e2e tag lets the tests read the window through WebKit's inspector.
 test-window:
 	go build -tags $(TAGS),e2e -ldflags '-s -w' -o $(APP)-e2e .
-	go test -count=1 -tags e2e -run '$(RUN)' ./e2e/
+	go test -p 1 -count=1 -tags e2e -run '$(RUN)' ./e2e/...
 
 test-ollama:
 	@build/setup.sh browser

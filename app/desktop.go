@@ -16,5 +16,10 @@ func (s *Desktop) PickFile(title string) (string, error) {
 	return runtime.OpenFileDialog(s.ctx, runtime.OpenDialogOptions{Title: title})
 }
 
+// PickFolder is PickFile for a folder. A browser's is often a hidden one.
+func (s *Desktop) PickFolder(title string) (string, error) {
+	return runtime.OpenDirectoryDialog(s.ctx, runtime.OpenDialogOptions{Title: title, ShowHiddenFiles: true})
+}
+
 // SetInFront says whether the window has the keyboard, in which case a question needs no notification.
 func (s *Desktop) SetInFront(inFront bool) { s.attention.inFront.Store(inFront) }

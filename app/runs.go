@@ -13,8 +13,8 @@ import (
 // Runs starts, steers and reads back tasks, replays and recordings.
 type Runs struct{ *session }
 
-func (s *Runs) StartTask(task string) (runner.Run, error) {
-	return s.runner.StartTask(runner.TaskRequest{Task: task})
+func (s *Runs) StartTask(task string, use runner.BrowserUse) (runner.Run, error) {
+	return s.runner.StartTask(runner.TaskRequest{Task: task, Use: use})
 }
 
 // StartReplay replays with values from the window's form, where any path is the person's own choice.
@@ -24,8 +24,8 @@ func (s *Runs) StartReplay(automationID int64, values map[string]string) (runner
 
 func (s *Runs) StartDemo() (runner.Run, error) { return s.runner.StartDemo() }
 
-func (s *Runs) StartRecording(address string) (runner.Run, error) {
-	return s.runner.StartRecording(runner.RecordRequest{URL: address})
+func (s *Runs) StartRecording(address string, use runner.BrowserUse) (runner.Run, error) {
+	return s.runner.StartRecording(runner.RecordRequest{URL: address, Use: use})
 }
 
 // FinishRecording stops a recording and returns it once its last step is in.

@@ -2,20 +2,31 @@
 import type { llm, runner } from "../../wailsjs/go/models";
 
 export * as automations from "../../wailsjs/go/app/Automations";
+export * as browsers from "../../wailsjs/go/app/Browsers";
 export * as desktop from "../../wailsjs/go/app/Desktop";
 export * as runs from "../../wailsjs/go/app/Runs";
 export * as settings from "../../wailsjs/go/app/Settings";
+export * as sites from "../../wailsjs/go/app/Sites";
+export * as vault from "../../wailsjs/go/app/Vault";
 
 export type Automation = runner.Automation;
+export type Browsers = runner.Browsers;
+export type Carried = runner.Carried;
 export type Check = runner.Check;
+export type Grant = runner.Grant;
 export type Model = llm.Info;
 export type ModelChoice = runner.ModelChoice;
+export type OpenTab = runner.OpenTab;
 export type Problem = runner.Problem;
+export type Profile = runner.Profile;
 export type Question = runner.Question;
 export type Run = runner.Run;
+export type Secret = runner.Secret;
 export type Settings = runner.Settings;
 export type Step = runner.Step;
+export type TypedPassword = runner.TypedPassword;
 export type Variable = runner.Variable;
+export type VaultState = runner.VaultState;
 
 type ChangeListener = (type: string, runID: number) => void;
 

@@ -1,5 +1,8 @@
 import type { Problem } from ".";
 
+/** Ends a call that the person called off, which is no failure to show. */
+export class Cancelled extends Error {}
+
 /** Reads the Problem that Go sent as an error's message. Any other error is a fault of the window's own. */
 export function problemOf(error: unknown): Problem {
   const message = error instanceof Error ? error.message : String(error);

@@ -1,6 +1,6 @@
 // Go owns the state. These hooks hold a copy, which refresh.ts keeps current by the first word of each key.
 import { keepPreviousData, QueryClient, useInfiniteQuery, useQuery } from "@tanstack/react-query";
-import { automations, desktop, onChange, runs, settings, type ModelChoice } from ".";
+import { automations, browsers, desktop, onChange, runs, settings, sites, vault, type ModelChoice } from ".";
 import { refresher } from "./refresh";
 
 const historyPage = 50;
@@ -17,7 +17,7 @@ export function connect(): QueryClient {
   const changed = refresher(client);
   onChange(changed);
   // The command line shares the data folder but sends no events.
-  window.addEventListener("focus", () => changed("runs", 0));
+  window.addEventListener("focus", () => ["runs", "settings"].forEach((type) => changed(type, 0)));
   const sayInFront = () => void desktop.SetInFront(document.hasFocus());
   window.addEventListener("focus", sayInFront);
   window.addEventListener("blur", sayInFront);
@@ -68,3 +68,15 @@ export const useSettings = () => useQuery({ queryKey: ["settings"], queryFn: () 
 
 export const useModels = (choice: ModelChoice) =>
   useQuery({ queryKey: ["models", choice], queryFn: () => settings.Models(choice), gcTime: 0 });
+
+export const useVaultState = () => useQuery({ queryKey: ["settings", "vault"], queryFn: () => vault.State() });
+
+export const useSecrets = () => useQuery({ queryKey: ["settings", "secrets"], queryFn: () => vault.List() });
+
+export const useSites = () => useQuery({ queryKey: ["settings", "sites"], queryFn: () => sites.Get() });
+
+/** Chrome tells nobody that it has opened or that its switch is on, so a screen that waits for that watches. */
+export const useBrowsers = ({ watch = false } = {}) =>
+  useQuery({ queryKey: ["browsers"], queryFn: () => browsers.Get(), refetchInterval: watch && 1000 });
+
+export const useMyTabs = () => useQuery({ queryKey: ["tabs"], queryFn: () => browsers.MyTabs(), gcTime: 0 });

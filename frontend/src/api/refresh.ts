@@ -1,7 +1,9 @@
 import type { QueryClient, QueryKey } from "@tanstack/react-query";
 
 function affectedBy(type: string, runID: number): QueryKey[] {
-  if (type === "settings") return [["settings"]];
+  // An automation says which of its secrets the vault holds.
+  if (type === "settings") return [["settings"], ["browsers"], ["automations"]];
+  if (type === "browsers") return [["browsers"]];
   return [["runs"], ["automations"], runID ? ["run", runID] : ["run"]];
 }
 

@@ -8,6 +8,7 @@ import { HomeScreen } from "../features/home/HomeScreen";
 import { WaitingBar } from "../features/questions/WaitingBar";
 import { RunScreen } from "../features/runs/RunScreen";
 import { SettingsScreen } from "../features/settings/SettingsScreen";
+import { VaultGate } from "../features/vault/VaultGate";
 import { Page } from "../ui/Page";
 import { Failure } from "../ui/ProblemNotice";
 import { Boundary } from "./Boundary";
@@ -36,7 +37,7 @@ function Shell() {
     setPlace(next);
   }, []);
   const main = useRef<HTMLElement>(null);
-  const placeKey = JSON.stringify(place);
+  const placeKey = "id" in place ? `${place.screen} ${place.id}` : place.screen;
 
   const asking = useLatestRuns().data?.find((run) => run.question && !(place.screen === "run" && place.id === run.id));
 
@@ -49,22 +50,24 @@ function Shell() {
 
   return (
     <Navigation value={go}>
-      <div className="shell">
-        <Sidebar place={place} />
-        <div className="screen">
-          <main key={placeKey} ref={main} tabIndex={-1}>
-            <Boundary>
-              {place.screen === "home" && <HomeScreen task={task} onTaskChange={setTask} />}
-              {place.screen === "automations" && <AutomationsScreen />}
-              {place.screen === "automation" && <AutomationScreen id={place.id} />}
-              {place.screen === "history" && <HistoryScreen />}
-              {place.screen === "run" && <RunScreen id={place.id} />}
-              {place.screen === "settings" && <SettingsScreen />}
-            </Boundary>
-          </main>
-          {asking && <WaitingBar run={asking} />}
+      <VaultGate>
+        <div className="shell">
+          <Sidebar place={place} />
+          <div className="screen">
+            <main key={placeKey} ref={main} tabIndex={-1}>
+              <Boundary>
+                {place.screen === "home" && <HomeScreen task={task} onTaskChange={setTask} />}
+                {place.screen === "automations" && <AutomationsScreen />}
+                {place.screen === "automation" && <AutomationScreen id={place.id} />}
+                {place.screen === "history" && <HistoryScreen />}
+                {place.screen === "run" && <RunScreen id={place.id} />}
+                {place.screen === "settings" && <SettingsScreen topic={place.topic} />}
+              </Boundary>
+            </main>
+            {asking && <WaitingBar run={asking} />}
+          </div>
         </div>
-      </div>
+      </VaultGate>
     </Navigation>
   );
 }

@@ -3,6 +3,7 @@ import { useEffect } from "react";
 import { Button } from "react-aria-components";
 import icon from "../../../build/appicon.svg";
 import { useLatestRuns } from "../api/queries";
+import { SidebarBrowser } from "../features/browsers/BrowserMenu";
 import { isFinished, statusOf } from "../features/runs/status";
 import { StatusIcon } from "../features/runs/StatusIcon";
 import { useGo, type Place, type Section } from "./navigation";
@@ -61,6 +62,7 @@ export function Sidebar({ place }: { place: Place }) {
           </span>
         </Button>
       ))}
+      <SidebarBrowser />
     </nav>
   );
 }

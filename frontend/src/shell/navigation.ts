@@ -2,8 +2,13 @@ import { createContext, useContext } from "react";
 
 export type Section = "home" | "automations" | "history" | "settings";
 
+export type Topic = "model" | "browsers" | "secrets" | "sites" | "checks";
+
 export type Place =
-  { screen: Section } | { screen: "home"; task: string } | { screen: "run" | "automation"; id: number };
+  | { screen: Exclude<Section, "settings"> }
+  | { screen: "settings"; topic?: Topic }
+  | { screen: "home"; task: string }
+  | { screen: "run" | "automation"; id: number };
 
 export const Navigation = createContext<(place: Place) => void>(() => {});
 

@@ -24,7 +24,11 @@ export function Field({ label, hint, placeholder, multiline, beside, ...props }:
           {hint}
         </Text>
       )}
-      <FieldError className="field-error">Fill this in first.</FieldError>
+      <FieldError className="field-error">
+        {({ validationDetails, validationErrors }) =>
+          validationDetails.valueMissing ? "Fill this in first." : validationErrors.join(" ")
+        }
+      </FieldError>
     </TextField>
   );
 }

@@ -5,12 +5,12 @@ import { Button } from "./Button";
 import { Field } from "./Field";
 import { Failure } from "./ProblemNotice";
 
-type Props = ComponentProps<typeof Field> & { onChange: (path: string) => void };
+type Props = ComponentProps<typeof Field> & { onChange: (path: string) => void; folder?: boolean };
 
-/** A file's path, typed or picked in the system's dialog. */
-export function FileField(props: Props) {
+/** A file's or folder's path, typed or picked in the system's dialog. */
+export function FileField({ folder, ...props }: Props) {
   const pick = useMutation({
-    mutationFn: () => desktop.PickFile(props.label),
+    mutationFn: () => (folder ? desktop.PickFolder : desktop.PickFile)(props.label),
     onSuccess: (path) => {
       if (path) props.onChange(path);
     },
@@ -21,7 +21,7 @@ export function FileField(props: Props) {
         {...props}
         beside={
           <Button isDisabled={pick.isPending} onPress={() => pick.mutate()}>
-            Choose file…
+            {folder ? "Choose folder…" : "Choose file…"}
           </Button>
         }
       />

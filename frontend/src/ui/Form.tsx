@@ -13,6 +13,7 @@ export function Form({ onSubmit, className = "stack", children }: Props) {
       className={className}
       onSubmit={(event) => {
         event.preventDefault();
+        event.stopPropagation(); // React would pass a dialog's submit on to the form that opened it.
         onSubmit();
       }}
     >

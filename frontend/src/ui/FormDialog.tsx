@@ -11,18 +11,21 @@ interface Props {
   /** Leaves the keyboard on Cancel, so that a stray Enter destroys nothing. */
   destructive?: boolean;
   action: { mutate: () => void; isPending: boolean; error: unknown };
+  /** A third way out, beside Cancel. */
+  other?: ReactNode;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** A dialog that asks something, then does one thing and shows its failure in place. */
-export function FormDialog({ title, verb, destructive, action, onClose, children }: Props) {
+export function FormDialog({ title, verb, destructive, action, other, onClose, children }: Props) {
   return (
     <Dialog title={title} onClose={onClose}>
       <Form onSubmit={() => action.mutate()}>
         {children}
-        <Failure error={action.error} />
+        <Failure error={action.error} inSettings />
         <div className="row end">
+          {other && <div className="grow">{other}</div>}
           <Button autoFocus={destructive} onPress={onClose}>
             Cancel
           </Button>

@@ -1,12 +1,18 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Problem } from "../api";
-import { problemOf } from "../api/problem";
-import { useGo } from "../shell/navigation";
+import { Cancelled, problemOf } from "../api/problem";
+import { useGo, type Topic } from "../shell/navigation";
 import { Button } from "./Button";
 import { Notice } from "./Notice";
 
-const mendedInSettings = ["no_browser", "browser_failed", "no_model", "model_unreachable", "model_key"];
+/** Where in Settings a Problem is mended, by its code. */
+const mendedIn: [RegExp, Topic][] = [
+  [/^(no_model|model_unreachable|model_key)$/, "model"],
+  [/^(no_browser|browser_failed|browser_forbidden|mine_.*|profile_in_use|signing_in)$/, "browsers"],
+  [/^vault_(?!wrong_passphrase|differs)/, "secrets"],
+  [/^(site_list|site_blocked)$/, "sites"],
+];
 
 interface Props {
   problem: Problem;
@@ -19,8 +25,9 @@ interface Props {
 
 export function ProblemNotice({ problem, heading, inSettings, actions }: Props) {
   const go = useGo();
-  const toSettings = !inSettings && mendedInSettings.includes(problem.code) && (
-    <Button onPress={() => go({ screen: "settings" })}>Open Settings</Button>
+  const topic = mendedIn.find(([codes]) => codes.test(problem.code))?.[1];
+  const toSettings = !inSettings && topic && (
+    <Button onPress={() => go({ screen: "settings", topic })}>Open Settings</Button>
   );
   return (
     <Notice
@@ -50,7 +57,7 @@ export function ProblemNotice({ problem, heading, inSettings, actions }: Props) 
 
 /** Shows why a call failed, or nothing when it did not. */
 export function Failure({ error, retry, inSettings }: { error: unknown; retry?: () => void; inSettings?: boolean }) {
-  if (!error) return null;
+  if (!error || error instanceof Cancelled) return null;
   return (
     <ProblemNotice
       problem={problemOf(error)}

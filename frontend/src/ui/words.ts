@@ -21,3 +21,6 @@ export const time = (at: number) => new Date(at).toLocaleTimeString(undefined, {
 export const when = (at: number) => `${day(at)}, ${time(at)}`;
 
 export const fileName = (path: string) => path.split(/[\\/]/).at(-1) ?? path;
+
+/** The names in a line such as "a.example, b.example". */
+export const listed = (line: string) => line.split(/[\s,;]+/).filter(Boolean);

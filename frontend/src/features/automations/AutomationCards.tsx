@@ -1,17 +1,19 @@
 import { Play, Zap } from "lucide-react";
 import { useState } from "react";
 import { Button as AriaButton } from "react-aria-components";
-import { automations, runs, type Automation } from "../../api";
+import { automations, type Automation } from "../../api";
+import { Cancelled } from "../../api/problem";
 import { useGo } from "../../shell/navigation";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { FormDialog } from "../../ui/FormDialog";
 import { Failure } from "../../ui/ProblemNotice";
 import { count, day } from "../../ui/words";
+import { BrowserField } from "../browsers/BrowserMenu";
 import { statusOf } from "../runs/status";
 import { StatusIcon } from "../runs/StatusIcon";
 import { useStart } from "../runs/useStart";
-import { isNeeded, useReplayForm } from "./useReplayForm";
+import { isNeeded, useReplayForm, useStartReplay } from "./useReplayForm";
 import "./automations.css";
 
 export function AutomationCards({ automations }: { automations: Automation[] }) {
@@ -27,9 +29,10 @@ export function AutomationCards({ automations }: { automations: Automation[] }) 
 function Card({ automation: { id, name, step_count, last_run } }: { automation: Automation }) {
   const go = useGo();
   const [asking, setAsking] = useState<Automation>();
+  const startReplay = useStartReplay();
   const replay = useStart(async () => {
     const whole = await automations.Get(id);
-    if (!whole.variables.some(isNeeded)) return runs.StartReplay(id, {});
+    if (!whole.variables.some(isNeeded)) return startReplay(id, {});
     setAsking(whole);
     return undefined;
   });
@@ -60,7 +63,7 @@ function Card({ automation: { id, name, step_count, last_run } }: { automation: 
         Run
       </Button>
       {asking && <AskFirst automation={asking} onClose={() => setAsking(undefined)} />}
-      {replay.error && (
+      {replay.error && !(replay.error instanceof Cancelled) && (
         <Dialog title={`“${name}” could not start`} onClose={replay.reset}>
           <Failure error={replay.error} />
           <Button autoFocus onPress={replay.reset}>
@@ -77,6 +80,7 @@ function AskFirst({ automation, onClose }: { automation: Automation; onClose: ()
   return (
     <FormDialog title={automation.name} verb="Run" action={replay} onClose={onClose}>
       {fields}
+      <BrowserField />
     </FormDialog>
   );
 }

@@ -12,8 +12,10 @@ import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { Failure } from "../../ui/ProblemNotice";
 import { count, day } from "../../ui/words";
+import { BrowserField } from "../browsers/BrowserMenu";
 import { statusOf } from "../runs/status";
 import { StatusIcon } from "../runs/StatusIcon";
+import { KeepPasswords } from "../vault/KeepPasswords";
 import { useReplayForm } from "./useReplayForm";
 
 interface DialogProps {
@@ -51,6 +53,7 @@ function AutomationView({ automation }: { automation: Automation }) {
         </>
       }
     >
+      {last && <KeepPasswords key={last.id} run={last} />}
       <div className="columns">
         <div className="stack">
           <Form className="card padded stack" onSubmit={() => replay.mutate()}>
@@ -61,6 +64,7 @@ function AutomationView({ automation }: { automation: Automation }) {
               </p>
             </div>
             {fields}
+            <BrowserField />
             <Failure error={replay.error} />
             <Button type="submit" look="primary" icon={Play} isPending={replay.isPending}>
               Run

@@ -1,17 +1,27 @@
 import { useState } from "react";
-import { runs, type Automation, type Variable } from "../../api";
+import { runs, vault, type Automation, type Variable } from "../../api";
 import { Field } from "../../ui/Field";
 import { FileField } from "../../ui/FileField";
 import { useStart } from "../runs/useStart";
+import { useVault } from "../vault/useVault";
 
 /** Says whether a replay cannot start until the person gives this value. */
 export const isNeeded = (variable: Variable) =>
   variable.secret ? !variable.supplied : variable.file && variable.default === "";
 
+export function useStartReplay() {
+  const { offerUnlock } = useVault();
+  return async (id: number, values: Record<string, string>) => {
+    await offerUnlock(() => vault.ServesReplay(id, values));
+    return runs.StartReplay(id, values);
+  };
+}
+
 /** Gives a field for each variable, and the replay that uses what they hold. */
 export function useReplayForm({ id, variables }: Automation) {
   const [values, setValues] = useState(() => Object.fromEntries(variables.map((v) => [v.name, v.default])));
-  const replay = useStart(() => runs.StartReplay(id, values));
+  const startReplay = useStartReplay();
+  const replay = useStart(() => startReplay(id, values));
   const firstNeeded = variables.find(isNeeded);
 
   const fields = variables.map((variable) => {
@@ -23,7 +33,12 @@ export function useReplayForm({ id, variables }: Automation) {
       autoFocus: variable === firstNeeded,
     };
     if (variable.file) return <FileField key={variable.name} {...props} />;
-    if (variable.secret) return <Field key={variable.name} {...props} type="password" hint={secretHint(variable)} />;
+    if (variable.secret) {
+      const placeholder = variable.supplied ? "Errand has this" : undefined;
+      return (
+        <Field key={variable.name} {...props} type="password" placeholder={placeholder} hint={secretHint(variable)} />
+      );
+    }
     return <Field key={variable.name} {...props} multiline={variable.default.includes("\n")} />;
   });
 
@@ -31,6 +46,6 @@ export function useReplayForm({ id, variables }: Automation) {
 }
 
 function secretHint({ site, supplied }: Variable): string {
-  if (supplied) return "Leave this empty to use the one that this computer supplies.";
-  return site ? `Typed only at ${site}, and never saved.` : "Never saved.";
+  if (supplied) return "Leave it empty, or type another for this run only.";
+  return site ? `Typed only at ${site}, and not kept.` : "It is not kept.";
 }

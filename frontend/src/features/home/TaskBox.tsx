@@ -2,12 +2,15 @@ import { useMutation } from "@tanstack/react-query";
 import { ArrowUp, ChevronDown } from "lucide-react";
 import { useState } from "react";
 import { TextArea, TextField } from "react-aria-components";
-import { runs, settings, type Settings } from "../../api";
+import { runs, settings, vault, type Settings } from "../../api";
 import { useSettings } from "../../api/queries";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/ProblemNotice";
+import { BrowserButton } from "../browsers/BrowserMenu";
+import { useHandOver } from "../browsers/useHandOver";
 import { useStart } from "../runs/useStart";
 import { ModelMenu } from "../settings/ModelMenu";
+import { useVault } from "../vault/useVault";
 
 interface Props {
   task: string;
@@ -19,8 +22,11 @@ export function TaskBox({ task, onChange, labelledBy }: Props) {
   const saved = useSettings();
   const current = saved.data;
   const [choosing, setChoosing] = useState(false);
+  const handOver = useHandOver();
+  const { offerUnlock } = useVault();
   const start = useStart(async () => {
-    const run = await runs.StartTask(task);
+    await offerUnlock(vault.ServesTask);
+    const run = await runs.StartTask(task, handOver.use);
     onChange("");
     return run;
   });
@@ -46,7 +52,8 @@ export function TaskBox({ task, onChange, labelledBy }: Props) {
             }}
           />
         </TextField>
-        <div className="task-tools row">
+        {handOver.chip}
+        <div className="task-tools tools row">
           {current && (
             <ModelMenu
               open={choosing}
@@ -62,6 +69,8 @@ export function TaskBox({ task, onChange, labelledBy }: Props) {
               </Button>
             </ModelMenu>
           )}
+          <BrowserButton />
+          {handOver.button}
           <span className="grow" />
           <Button look="primary" icon={ArrowUp} isDisabled={!canStart} onPress={submit}>
             Start

@@ -44,7 +44,7 @@ export function RecordingBar({ run }: { run: Run }) {
         <p>
           {run.paused
             ? "Choose Resume when you are ready to go on."
-            : "Each step appears below. Passwords are never saved."}
+            : "Each step appears below. A password is kept only if you say so afterwards."}
         </p>
       </Notice>
       <Failure error={finish.error ?? steer.error} />

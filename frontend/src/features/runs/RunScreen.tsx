@@ -6,7 +6,10 @@ import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { Failure, ProblemNotice } from "../../ui/ProblemNotice";
 import { duration, when } from "../../ui/words";
+import { WaitingForAllow } from "../browsers/WaitingForAllow";
 import { QuestionCard } from "../questions/QuestionCard";
+import { Unlisted } from "../sites/Unlisted";
+import { KeepPasswords } from "../vault/KeepPasswords";
 import { Downloads } from "./Downloads";
 import { Outcome } from "./Outcome";
 import { PagePicture } from "./PagePicture";
@@ -44,11 +47,14 @@ function RunView({ run }: { run: Run }) {
       >
         <Failure error={steering.error} />
         {run.warning && <ProblemNotice problem={run.warning} />}
+        {run.status === "running" && !run.browser && <WaitingForAllow />}
         {run.question && <QuestionCard key={run.question.id} runID={run.id} question={run.question} />}
         {held && run.taken_over && <TakenOver steer={steering.mutate} />}
         {held && !run.taken_over && (run.paused || run.pausing) && <Paused run={run} steer={steering.mutate} />}
         {recording && <RecordingBar run={run} />}
         {finished && <Outcome run={run} />}
+        {finished && run.unlisted?.length > 0 && <Unlisted names={run.unlisted} />}
+        {finished && <KeepPasswords run={run} />}
         {run.downloads.length > 0 && <Downloads run={run} />}
         {(!finished || run.steps.length > 0) && (
           <div className={pictured ? "run-body columns" : "run-body"}>

@@ -2,29 +2,29 @@ import { useMutation } from "@tanstack/react-query";
 import { settings, type Check } from "../../api";
 import { Button } from "../../ui/Button";
 import { Failure, ProblemNotice } from "../../ui/ProblemNotice";
+import { Section } from "../../ui/Section";
 import { statusOfStep } from "../runs/status";
 import { StatusIcon } from "../runs/StatusIcon";
 
-const names: Record<string, string> = { data: "Data folder", browser: "Browser", model: "Model" };
+const names: Record<string, string> = { data: "Data folder", browser: "Browser", vault: "Vault", model: "Model" };
 
 export function Checks() {
   const doctor = useMutation({ mutationFn: () => settings.Doctor() });
   return (
-    <section className="card padded stack">
-      <div className="row">
-        <div className="grow">
-          <h2>Is everything working?</h2>
-          <p className="soft small">Checks the data folder, the browser and the model, as they are saved.</p>
-        </div>
+    <Section
+      title="Is everything working?"
+      about="Checks the data folder, the browser, the vault and the model, as they are saved."
+      actions={
         <Button isPending={doctor.isPending} onPress={() => doctor.mutate()}>
           Check now
         </Button>
-      </div>
+      }
+    >
       <Failure error={doctor.error} inSettings />
       {doctor.data?.map((check) => (
         <CheckLine key={check.name} check={check} />
       ))}
-    </section>
+    </Section>
   );
 }
 

@@ -5,6 +5,7 @@ import { settings, type Settings } from "../../api";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Failure } from "../../ui/ProblemNotice";
+import { useVault } from "../vault/useVault";
 
 interface Props {
   title: string;
@@ -19,7 +20,8 @@ interface Props {
 
 /** A card of settings that are saved together. */
 export function Group({ title, about, draft, changed, onSaved, actions, children }: Props) {
-  const save = useMutation({ mutationFn: () => settings.Save(draft), onSuccess: onSaved });
+  const { withVault } = useVault();
+  const save = useMutation({ mutationFn: () => withVault(() => settings.Save(draft)), onSuccess: onSaved });
   return (
     <Form className="card padded stack" onSubmit={() => save.mutate()}>
       <div>

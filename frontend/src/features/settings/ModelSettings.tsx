@@ -2,11 +2,14 @@ import { useMutation } from "@tanstack/react-query";
 import { ChevronDown, CircleCheck } from "lucide-react";
 import { useState } from "react";
 import { settings, type ModelChoice, type Settings } from "../../api";
+import { useSettings } from "../../api/queries";
 import { Button } from "../../ui/Button";
 import { Choices } from "../../ui/Choices";
 import { Field } from "../../ui/Field";
+import { Loaded } from "../../ui/Loaded";
 import { Notice } from "../../ui/Notice";
 import { Failure } from "../../ui/ProblemNotice";
+import { useVault } from "../vault/useVault";
 import { Group } from "./Group";
 import { ModelMenu } from "./ModelMenu";
 
@@ -15,18 +18,18 @@ const providers = [
   { value: "openai", name: "OpenAI or compatible", about: "The pages it works on are sent to it." },
 ];
 
-const keyHints: Record<string, string> = {
-  keychain: "Your key is in this computer’s keychain. Type another to replace it.",
-  memory: "This computer has no keychain, so your key is remembered only until you close Errand.",
-};
+export function ModelSettings() {
+  return <Loaded query={useSettings()}>{(saved) => <ModelForm saved={saved} />}</Loaded>;
+}
 
-export function ModelSettings({ saved }: { saved: Settings }) {
+function ModelForm({ saved }: { saved: Settings }) {
+  const { withVault } = useVault();
   const [choice, setChoice] = useState(saved.model);
   const [choosing, setChoosing] = useState(false);
-  const test = useMutation({ mutationFn: () => settings.CheckModel(choice) });
+  const test = useMutation({ mutationFn: () => withVault(() => settings.CheckModel(choice)) });
   const forget = useMutation({ mutationFn: () => settings.ForgetKey() });
   const sameAddress = choice.provider === saved.model.provider && choice.base_url === saved.model.base_url;
-  const keyHint = sameAddress ? keyHints[saved.key_kept] : undefined;
+  const keyHint = sameAddress && saved.key_kept ? "Your key is in the vault. Type another to replace it." : undefined;
 
   function change(part: Partial<ModelChoice>) {
     setChoice({ ...choice, ...part });

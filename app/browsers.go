@@ -1,0 +1,37 @@
+package app
+
+import "errand/core/runner"
+
+// Browsers chooses the browser, connects to the person's Chrome and keeps Errand's own profiles.
+type Browsers struct{ *session }
+
+func (s *Browsers) Get() (runner.Browsers, error) { return s.runner.Browsers() }
+
+// Choose saves the browser that runs use from now on. profile counts only for the own browser.
+func (s *Browsers) Choose(browser, profile string) error {
+	settings, err := s.runner.Settings()
+	if err != nil {
+		return err
+	}
+	if settings.Browser = browser; browser == runner.BrowserOwn {
+		settings.Profile = profile
+	}
+	_, err = s.runner.SaveSettings(settings)
+	return err
+}
+
+// Connect returns once the person has answered Chrome's question, or Disconnect is called.
+func (s *Browsers) Connect() error                    { return s.runner.ConnectMine(s.ctx) }
+func (s *Browsers) Disconnect() error                 { return s.runner.DisconnectMine() }
+func (s *Browsers) MyTabs() ([]runner.OpenTab, error) { return s.runner.MyTabs(s.ctx) }
+
+func (s *Browsers) AddProfile(name, folder string) error { return s.runner.AddProfile(name, folder) }
+func (s *Browsers) RemoveProfile(name string) error      { return s.runner.RemoveProfile(name) }
+func (s *Browsers) SignIn(profile, address string) error {
+	return s.runner.SignIn(s.ctx, profile, address)
+}
+func (s *Browsers) FinishSignIn(profile string) error { return s.runner.FinishSignIn(s.ctx, profile) }
+
+func (s *Browsers) CarrySignIns(profile string, sites []string) ([]runner.Carried, error) {
+	return s.runner.CarrySignIns(s.ctx, profile, sites)
+}

@@ -1,0 +1,14 @@
+import { Hand } from "lucide-react";
+import { useBrowsers } from "../../api/queries";
+import { Notice } from "../../ui/Notice";
+
+/** Says why a run has not begun, while the person's Chrome is asking them. */
+export function WaitingForAllow() {
+  const mine = useBrowsers().data?.mine;
+  if (mine?.state !== "waiting") return null;
+  return (
+    <Notice tone="accent" icon={Hand} title={`Go to ${mine.name || "Chrome"} and choose Allow.`}>
+      <p>It is asking whether to allow remote debugging. That is Errand, which begins as soon as you have.</p>
+    </Notice>
+  );
+}

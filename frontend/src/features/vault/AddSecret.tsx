@@ -1,0 +1,72 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { vault } from "../../api";
+import { problemOf } from "../../api/problem";
+import { Choices } from "../../ui/Choices";
+import { Field } from "../../ui/Field";
+import { FormDialog } from "../../ui/FormDialog";
+import { useVault } from "./useVault";
+
+const kinds = [
+  { value: "password", name: "A password", about: "Or a PIN." },
+  { value: "code", name: "A two-step code", about: "Errand makes each code." },
+];
+
+export function AddSecret({ onClose }: { onClose: () => void }) {
+  const { withVault } = useVault();
+  const [draft, setDraft] = useState({ kind: "password", site: "", name: "", value: "" });
+  const [differs, setDiffers] = useState<string>();
+  const totp = draft.kind === "code";
+  const name = draft.name.trim() || draft.kind;
+  const keep = useMutation({
+    mutationFn: (replace: boolean) =>
+      withVault(() => vault.Keep({ name, site: draft.site, value: draft.value, totp, replace })),
+    onSuccess: onClose,
+    onError: (error) => {
+      const { code, what } = problemOf(error);
+      if (code !== "vault_differs") return;
+      keep.reset();
+      setDiffers(what);
+    },
+  });
+  const bound = (part: keyof typeof draft) => ({
+    value: draft[part],
+    onChange: (text: string) => setDraft((others) => ({ ...others, [part]: text })),
+  });
+
+  return (
+    <FormDialog
+      title="Add a secret"
+      verb="Keep"
+      action={{ ...keep, mutate: () => keep.mutate(false) }}
+      onClose={onClose}
+    >
+      <Choices label="What is it?" choices={kinds} {...bound("kind")} />
+      <Field label="Site" placeholder="example.com" isRequired autoFocus {...bound("site")} />
+      <Field
+        label={totp ? "Set-up key" : "Password"}
+        type="password"
+        hint={totp ? "The site shows it beside the QR code when you add an authenticator app." : undefined}
+        isRequired
+        {...bound("value")}
+      />
+      <Field
+        label="Name (optional)"
+        placeholder={draft.kind}
+        hint="Tells two secrets for one site apart."
+        {...bound("name")}
+      />
+      {differs && (
+        <FormDialog
+          title="Replace the one in your vault?"
+          verb="Replace"
+          destructive
+          action={{ ...keep, mutate: () => keep.mutate(true) }}
+          onClose={() => setDiffers(undefined)}
+        >
+          <p className="soft">{differs} It would be lost. To keep both, cancel and give this one another name.</p>
+        </FormDialog>
+      )}
+    </FormDialog>
+  );
+}
