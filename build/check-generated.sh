@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Fails if generating changes the files that are committed ready-made: the page script and the window's types.
+# Fails if generating changes the files that are committed ready-made: the page scripts and the window's types.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 fingerprints() {
-	find core/dom/page.js frontend/wailsjs/go -type f -exec cksum {} + | sort -k 3
+	find core/dom/*.js frontend/wailsjs/go -type f -exec cksum {} + | sort -k 3
 }
 
 before=$(fingerprints)

@@ -17,6 +17,7 @@ func TestAStoppedReplayContinues(t *testing.T) {
 	))
 	w := c.open()
 	w.startTask("Order a gear at " + shop.URL)
+	w.click("Allow once")
 	w.click("Save as automation")
 	w.see("Saved.", "receipt.txt")
 	shop.asleep.Store(true)

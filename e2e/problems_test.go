@@ -33,7 +33,9 @@ func TestSettingsExplainAWrongKeyAndKeepTheRightOne(t *testing.T) {
 	w.click("Test")
 	w.see("is ready to use.")
 	w.click("Save model settings")
-	w.see("Saved", "remembered only until you close Errand")
+	w.choosePassphrase()
+	w.see("Saved", "Your key is in the vault.")
+	w.click("Check-up")
 	w.click("Check now")
 	w.see("Data folder", c.path("data"))
 	expect(w, "alerts", "", 0)
@@ -41,6 +43,7 @@ func TestSettingsExplainAWrongKeyAndKeepTheRightOne(t *testing.T) {
 	// The task that could not start is still in its box.
 	w.press("ctrl+1")
 	w.click("Start")
+	w.click("Allow once")
 	w.see("The gear is ordered.")
 	shop.requireOrders("name=Ada")
 }

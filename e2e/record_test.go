@@ -7,6 +7,17 @@ import (
 	"testing"
 )
 
+const passphrase = "four odd words"
+
+// choosePassphrase sets the vault up, since the tests' desktop has no keychain.
+func (w *window) choosePassphrase() {
+	w.t.Helper()
+	w.see("no keychain")
+	w.fill("New passphrase", passphrase)
+	w.fill("The same again", passphrase)
+	w.press("Return")
+}
+
 func TestARecordingIsSavedAndReplays(t *testing.T) {
 	const pin = "tangerine-4821"
 	shop := newShop(t)
@@ -47,13 +58,37 @@ func TestARecordingIsSavedAndReplays(t *testing.T) {
 		t.Errorf("the window shows the password: %s", shown)
 	}
 
-	// The password was not kept, so Run has to ask for it.
+	w.see("Keep “Member PIN”")
+	w.click("Keep in the vault")
+	w.choosePassphrase()
+	w.see("Kept in your vault.")
+	w.quit()
+
+	// The vault is locked again, and once it is open nothing else is asked.
+	w = c.open()
+	w.click("Run")
+	w.fill("Passphrase", "not the passphrase")
+	w.press("Return")
+	w.see("That is not the vault's passphrase.")
+	w.fill("Passphrase", passphrase)
+	w.press("Return")
+	w.see("Finished 4 steps.")
+	shop.requireOrders(byHand, "name=Ada&pin="+pin)
+
+	w.click("Settings")
+	w.click("Secrets")
+	w.see("Member PIN", "The vault is open.")
+	w.click("Forget")
+	w.see("Forget this secret?")
+	w.click("Forget")
+	w.see("Nothing is kept yet.")
 	w.click("Home")
 	w.click("Run")
+	w.see("Runs in")
 	w.fill("Member PIN", "mandarin-77")
 	w.press("Return")
 	w.see("Finished 4 steps.")
-	shop.requireOrders(byHand, "name=Ada&pin=mandarin-77")
+	shop.requireOrders(byHand, "name=Ada&pin="+pin, "name=Ada&pin=mandarin-77")
 	if got := len(c.model.Requests()); got != 0 {
 		t.Errorf("recording and replaying sent the model %d requests", got)
 	}

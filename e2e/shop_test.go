@@ -4,6 +4,7 @@ package e2e
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 	"html/template"
 	"net/http"
@@ -25,8 +26,10 @@ type shop struct {
 	t   *testing.T
 	URL string
 	// members adds a password field. asleep hides the order button until a person clicks a line of text.
-	members, asleep atomic.Bool
-	receipts        atomic.Int32
+	members, asleep  atomic.Bool
+	receipts, visits atomic.Int32
+	// recognised says that the account page was opened with the cookie that the front page sets.
+	recognised atomic.Bool
 
 	mu     sync.Mutex
 	orders []string
@@ -39,7 +42,11 @@ func newShop(t *testing.T) *shop {
 		_ = page.Execute(w, map[string]bool{"Ordered": ordered, "Members": s.members.Load(), "Asleep": s.asleep.Load()})
 	}
 	routes := http.NewServeMux()
-	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { show(w, false) })
+	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+		http.SetCookie(w, &http.Cookie{Name: "member", Value: "ada", HttpOnly: true})
+		show(w, false)
+	})
+	routes.HandleFunc("GET /account", func(_ http.ResponseWriter, r *http.Request) { s.recognised.Store(len(r.CookiesNamed("member")) > 0) })
 	routes.HandleFunc("GET /thanks", func(w http.ResponseWriter, _ *http.Request) { show(w, true) })
 	routes.HandleFunc("POST /order", func(w http.ResponseWriter, r *http.Request) {
 		if err := r.ParseForm(); err != nil {
@@ -55,7 +62,10 @@ func newShop(t *testing.T) *shop {
 		w.Header().Set("Content-Disposition", `attachment; filename="receipt.txt"`)
 		_, _ = w.Write([]byte("One gear."))
 	})
-	server := httptest.NewServer(routes)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.visits.Add(1)
+		routes.ServeHTTP(w, r)
+	}))
 	t.Cleanup(server.Close)
 	s.URL = server.URL
 	return s
@@ -76,6 +86,13 @@ func (s *shop) requireOrders(want ...string) {
 	if !slices.Equal(got, want) {
 		s.t.Fatalf("the shop received %q, not %q", got, want)
 	}
+}
+
+func (s *shop) sawMember() error {
+	if !s.recognised.Load() {
+		return errors.New("the account page was not opened signed in")
+	}
+	return nil
 }
 
 // shopRows gives the place of each row of shop.html, counted from the bottom.

@@ -36,6 +36,7 @@ func TestATaskIsSavedAndReplaysWithNoModel(t *testing.T) {
 
 	w := c.open()
 	w.startTask(task)
+	w.click("Allow once")
 	// The model has not said "done" yet, so these steps are seen live.
 	w.seeSteps("127.0.0.1", "Ada", "Place order")
 	w.see("Working")

@@ -11,7 +11,7 @@ const mendedIn: [RegExp, Topic][] = [
   [/^(no_model|model_unreachable|model_key)$/, "model"],
   [/^(no_browser|browser_failed|browser_forbidden|mine_.*|profile_in_use|signing_in)$/, "browsers"],
   [/^vault_(?!wrong_passphrase|differs)/, "secrets"],
-  [/^(site_list|site_blocked)$/, "sites"],
+  [/^(site_list|site_not_allowed)$/, "sites"],
 ];
 
 interface Props {

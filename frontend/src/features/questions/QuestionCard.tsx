@@ -53,9 +53,9 @@ export function QuestionCard({ runID, question }: Props) {
   );
 }
 
-function Facts({ question: { kind, element, details, address } }: { question: Question }) {
+function Facts({ question: { kind, text, element, details, address } }: { question: Question }) {
   const facts = [
-    { name: "Using", lines: [element] },
+    { name: "Step", lines: text.includes(element) ? [] : [element] },
     { name: "Details", lines: details ?? [] }, // Go sends an empty list as null.
     { name: kind === "visit" ? "Address" : "Page", lines: [address] },
   ].filter(({ lines }) => lines.some(Boolean));
