@@ -25,12 +25,15 @@ func (s *Browsers) Connect() error                    { return s.runner.ConnectM
 func (s *Browsers) Disconnect() error                 { return s.runner.DisconnectMine() }
 func (s *Browsers) MyTabs() ([]runner.OpenTab, error) { return s.runner.MyTabs(s.ctx) }
 
-func (s *Browsers) AddProfile(name, folder string) error { return s.runner.AddProfile(name, folder) }
-func (s *Browsers) RemoveProfile(name string) error      { return s.runner.RemoveProfile(name) }
+func (s *Browsers) RemoveProfile(name string) error { return s.runner.RemoveProfile(name) }
 func (s *Browsers) SignIn(profile, address string) error {
 	return s.runner.SignIn(s.ctx, profile, address)
 }
 func (s *Browsers) FinishSignIn(profile string) error { return s.runner.FinishSignIn(s.ctx, profile) }
+
+func (s *Browsers) AddProfile(name, folder string) (runner.Profile, error) {
+	return s.runner.AddProfile(name, folder)
+}
 
 func (s *Browsers) CarrySignIns(profile string, sites []string) ([]runner.Carried, error) {
 	return s.runner.CarrySignIns(s.ctx, profile, sites)

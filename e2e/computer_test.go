@@ -53,7 +53,6 @@ func newComputer(t *testing.T, answer func(modeltest.Prompt) modeltest.Reply) *c
 	}
 	c.env = []string{
 		"ERRAND_DATA_DIR=" + c.path("data"), "ERRAND_CHROME=" + c.path("chrome"),
-		"ERRAND_CHROME_DATA=" + c.path("my-chrome"),
 		"OLLAMA_HOST=" + c.model.URL, "OPENAI_BASE_URL=" + c.model.OpenAIURL(),
 	}
 	return c

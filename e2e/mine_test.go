@@ -3,50 +3,34 @@
 package e2e
 
 import (
-	"os"
-	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
-	"errand/internal/chrometest"
-	"errand/internal/modeltest"
+	"errand/internal/desktoptest"
 )
-
-// openMyChrome starts an ordinary browser whose owner has already ticked the switch, on any free port.
-func (c *computer) openMyChrome(address string) {
-	c.t.Helper()
-	folder := c.path("my-chrome")
-	if err := os.Mkdir(folder, 0o700); err != nil {
-		c.t.Fatal(err)
-	}
-	for name, content := range map[string]string{
-		"Local State": `{"devtools":{"remote_debugging":{"user-enabled":true}}}`, "DevToolsActivePort": "0\n",
-	} {
-		if err := os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600); err != nil {
-			c.t.Fatal(err)
-		}
-	}
-	cmd := exec.Command(chrometest.Path(c.t), "--user-data-dir="+folder, "--no-first-run", "--no-default-browser-check", address)
-	if os.Geteuid() == 0 {
-		cmd.Args = append(cmd.Args, "--no-sandbox")
-	}
-	cmd.Env = c.browser.environment(c.home)
-	start(c.t, cmd)
-	c.browser.front("Gear shop")
-}
 
 func TestMyChromeIsConnectedAndHandsOverATab(t *testing.T) {
 	shop := newShop(t)
 	c := newComputer(t, orderGear)
+	theirs := desktoptest.NewDisplay(t)
+	c.env = append(c.env, "ERRAND_CHROME_DATA="+filepath.Join(theirs.Home, ".config", "chromium"))
+
 	w := c.open()
+	showing := func(text string) func() bool { return func() bool { return strings.Contains(w.text(), text) } }
 	w.click("Working in")
 	w.see("Guest browser")
 	w.click("My Chrome")
 	w.see("Open it as you usually do.", "chrome://inspect/#remote-debugging")
-	c.openMyChrome(shop.URL)
+	chrome := theirs.StartChrome(false, shop.URL)
+	chrome.AwaitFront("Gear shop")
 	w.click("Connect")
 	w.see("Go to Chrome and choose Allow.")
-	c.allow(w)
+	chrome.Refuse(showing("Errand was not allowed"))
+	w.see("Errand was not allowed")
+	w.click("Connect")
+	chrome.Allow(showing("Errand is connected"))
+	w.see("Errand is connected")
 	w.click("Done")
 
 	w.click("Work on this page…")

@@ -5,10 +5,7 @@ export type Section = "home" | "automations" | "history" | "settings";
 export type Topic = "model" | "browsers" | "secrets" | "sites" | "checks";
 
 export type Place =
-  | { screen: Exclude<Section, "settings"> }
-  | { screen: "settings"; topic?: Topic }
-  | { screen: "home"; task: string }
-  | { screen: "run" | "automation"; id: number };
+  { screen: Section; topic?: Topic } | { screen: "home"; task: string } | { screen: "run" | "automation"; id: number };
 
 export const Navigation = createContext<(place: Place) => void>(() => {});
 

@@ -99,21 +99,79 @@ export namespace runner {
 	    variables: Variable[];
 	    steps: string[];
 	}
+	export interface BrowserUse {
+	    browser?: string;
+	    profile?: string;
+	    tab?: string;
+	}
+	export interface Profile {
+	    name: string;
+	    folder: string;
+	    state: string;
+	}
+	export interface Mine {
+	    state: string;
+	    name: string;
+	    address: string;
+	    problem?: Problem;
+	}
+	export interface Browsers {
+	    browser: string;
+	    profile: string;
+	    in_use: string;
+	    fixed: boolean;
+	    problem?: Problem;
+	    mine: Mine;
+	    profiles: Profile[];
+	}
+	export interface Carried {
+	    site: string;
+	    cookies: number;
+	    stored: number;
+	    left_out: string;
+	}
 	export interface Check {
 	    name: string;
 	    status: string;
 	    detail: string;
 	    problem?: Problem;
 	}
+	export interface Grant {
+	    site: string;
+	    kind: string;
+	    text: string;
+	    granted_at: number;
+	}
+	
 	export interface ModelChoice {
 	    provider: string;
 	    name: string;
 	    base_url: string;
 	    api_key?: string;
 	}
+	export interface OpenTab {
+	    id: string;
+	    title: string;
+	    address: string;
+	}
 	
 	
 	
+	
+	export interface Secret {
+	    name: string;
+	    site: string;
+	    label: string;
+	    totp: boolean;
+	    kept_at: number;
+	}
+	export interface SecretRequest {
+	    name: string;
+	    site: string;
+	    value: string;
+	    totp: boolean;
+	    replace: boolean;
+	}
 	export interface Settings {
 	    model: ModelChoice;
 	    browser: string;
@@ -122,8 +180,21 @@ export namespace runner {
 	    key_kept: string;
 	    data_dir: string;
 	}
+	export interface Sites {
+	    allow: string[];
+	    block: string[];
+	    allow_instead: string[];
+	    block_too: string[];
+	    grants: Grant[];
+	}
 	
 	
+	
+	export interface VaultState {
+	    status: string;
+	    source: string;
+	    problem?: Problem;
+	}
 
 }
 

@@ -5,7 +5,7 @@ import { useBrowsers, useSettings } from "../../api/queries";
 import { Choices } from "../../ui/Choices";
 import { FileField } from "../../ui/FileField";
 import { Loaded } from "../../ui/Loaded";
-import { Failure } from "../../ui/ProblemNotice";
+import { Failure, ProblemNotice } from "../../ui/ProblemNotice";
 import { Section } from "../../ui/Section";
 import { Group } from "../settings/Group";
 import { Guide } from "./Guide";
@@ -45,6 +45,7 @@ function InUse({ state }: { state: Browsers }) {
       ) : (
         <Choices label="Errand works in" value={state.browser} onChange={choose.mutate} choices={choices} />
       )}
+      {state.problem && <ProblemNotice problem={state.problem} inSettings />}
       <Failure error={choose.error} inSettings />
     </div>
   );

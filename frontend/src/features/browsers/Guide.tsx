@@ -16,7 +16,7 @@ export function Guide({ mine }: Pick<Browsers, "mine">) {
   // How a connection failed is in mine.problem, whoever asked for it.
   const connect = useMutation({ mutationFn: () => browsers.Connect() });
   const disconnect = useMutation({ mutationFn: () => browsers.Disconnect() });
-  const chrome = mine.name || "Chrome";
+  const chrome = mine.name;
   const at = { closed: 1, off: 2 }[mine.state] ?? 3;
 
   if (mine.state === "forbidden" && mine.problem) return <ProblemNotice problem={mine.problem} inSettings />;
@@ -46,7 +46,8 @@ export function Guide({ mine }: Pick<Browsers, "mine">) {
         </GuideStep>
         <GuideStep number={2} at={at} title="Turn on its switch" open={at <= 2}>
           <p className="soft small">
-            Paste this into its address bar, press Enter, and tick “Allow remote debugging”. You do this only once.
+            Paste this into its address bar, press Enter, and tick “Allow remote debugging for this browser instance”.
+            You do this only once.
           </p>
           <div className="row">
             <code className="grow">{mine.address}</code>

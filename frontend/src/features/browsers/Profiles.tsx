@@ -10,16 +10,20 @@ import { Item, Items } from "../../ui/Items";
 import { Failure } from "../../ui/ProblemNotice";
 import { Section } from "../../ui/Section";
 import { CarrySignIns } from "./CarrySignIns";
-import { aboutProfile, profileName } from "./words";
+import { aboutProfile, firstProfile, profileName } from "./words";
 
 export interface ProfileDialogProps {
   profile: Profile;
   onClose: () => void;
 }
 
+// The first profile is always there, so it only loses its sign-ins.
+const removing = ({ name }: Profile) => (name === firstProfile ? "Empty" : "Remove");
+
 export function Profiles({ state }: { state: Browsers }) {
   const [adding, setAdding] = useState(false);
   const [open, setOpen] = useState<{ Dialog: ComponentType<ProfileDialogProps>; profile: Profile }>();
+  const choose = useMutation({ mutationFn: (name: string) => browsers.Choose("own", name) });
   const finish = useMutation({ mutationFn: (name: string) => browsers.FinishSignIn(name) });
 
   return (
@@ -50,6 +54,11 @@ export function Profiles({ state }: { state: Browsers }) {
                 </Button>
               ) : (
                 <>
+                  {!used && !state.fixed && (
+                    <Button aria-label={`Use ${name}`} onPress={() => choose.mutate(profile.name)}>
+                      Use
+                    </Button>
+                  )}
                   <Button aria-label={`Sign in with ${name}`} onPress={() => setOpen({ Dialog: SignIn, profile })}>
                     Sign in
                   </Button>
@@ -62,7 +71,7 @@ export function Profiles({ state }: { state: Browsers }) {
                   <Button
                     look="quiet"
                     icon={Trash2}
-                    aria-label={`Remove ${name}`}
+                    aria-label={`${removing(profile)} ${name}`}
                     onPress={() => setOpen({ Dialog: Remove, profile })}
                   />
                 </>
@@ -71,7 +80,7 @@ export function Profiles({ state }: { state: Browsers }) {
           );
         })}
       </Items>
-      <Failure error={finish.error} inSettings />
+      <Failure error={finish.error ?? choose.error} inSettings />
       {adding && <Add onClose={() => setAdding(false)} />}
       {open && <open.Dialog profile={open.profile} onClose={() => setOpen(undefined)} />}
     </Section>
@@ -119,8 +128,8 @@ function Remove({ profile, onClose }: ProfileDialogProps) {
   const remove = useMutation({ mutationFn: () => browsers.RemoveProfile(profile.name), onSuccess: onClose });
   return (
     <FormDialog
-      title={`Remove ${profileName(profile.name)}?`}
-      verb="Remove"
+      title={`${removing(profile)} ${profileName(profile.name)}?`}
+      verb={removing(profile)}
       destructive
       action={remove}
       onClose={onClose}

@@ -7,7 +7,7 @@ export function WaitingForAllow() {
   const mine = useBrowsers().data?.mine;
   if (mine?.state !== "waiting") return null;
   return (
-    <Notice tone="accent" icon={Hand} title={`Go to ${mine.name || "Chrome"} and choose Allow.`}>
+    <Notice tone="accent" icon={Hand} title={`Go to ${mine.name} and choose Allow.`}>
       <p>It is asking whether to allow remote debugging. That is Errand, which begins as soon as you have.</p>
     </Notice>
   );

@@ -1,6 +1,6 @@
 import type { Browsers, Profile } from "../../api";
 
-const firstProfile = "default";
+export const firstProfile = "default";
 
 export const profileName = (name: string) => (name === firstProfile ? "Main profile" : name);
 

@@ -3,6 +3,8 @@
 
 export function PickFile(arg1:string):Promise<string>;
 
+export function PickFolder(arg1:string):Promise<string>;
+
 export function Ready():Promise<void>;
 
 export function SetInFront(arg1:boolean):Promise<void>;

@@ -6,6 +6,10 @@ export function PickFile(arg1) {
   return window['go']['app']['Desktop']['PickFile'](arg1);
 }
 
+export function PickFolder(arg1) {
+  return window['go']['app']['Desktop']['PickFolder'](arg1);
+}
+
 export function Ready() {
   return window['go']['app']['Desktop']['Ready']();
 }

@@ -50,16 +50,16 @@ export function StartDemo() {
   return window['go']['app']['Runs']['StartDemo']();
 }
 
-export function StartRecording(arg1) {
-  return window['go']['app']['Runs']['StartRecording'](arg1);
+export function StartRecording(arg1, arg2) {
+  return window['go']['app']['Runs']['StartRecording'](arg1, arg2);
 }
 
 export function StartReplay(arg1, arg2) {
   return window['go']['app']['Runs']['StartReplay'](arg1, arg2);
 }
 
-export function StartTask(arg1) {
-  return window['go']['app']['Runs']['StartTask'](arg1);
+export function StartTask(arg1, arg2) {
+  return window['go']['app']['Runs']['StartTask'](arg1, arg2);
 }
 
 export function Stop(arg1) {
