@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import type { ReactNode, Ref } from "react";
 
 interface Props {
   tone: "plain" | "good" | "warn" | "accent";
@@ -7,11 +7,12 @@ interface Props {
   title: string;
   children?: ReactNode;
   actions?: ReactNode;
+  ref?: Ref<HTMLDivElement>;
 }
 
-export function Notice({ tone, icon: Icon, title, children, actions }: Props) {
+export function Notice({ tone, icon: Icon, title, children, actions, ref }: Props) {
   return (
-    <div className={`notice ${tone}`} role={tone === "warn" ? "alert" : "status"}>
+    <div ref={ref} className={`notice ${tone}`} role={tone === "warn" ? "alert" : "status"}>
       <Icon />
       <div className="grow">
         <p className="notice-title">{title}</p>

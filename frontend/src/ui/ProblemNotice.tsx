@@ -14,6 +14,9 @@ const mendedIn: [RegExp, Topic][] = [
   [/^(site_list|site_not_allowed)$/, "sites"],
 ];
 
+// In a small window, the answer to a click may land below its edge.
+const reveal = (notice: HTMLElement | null) => notice?.scrollIntoView({ block: "nearest" });
+
 interface Props {
   problem: Problem;
   /** Goes above What, to say where it happened. */
@@ -31,6 +34,7 @@ export function ProblemNotice({ problem, heading, inSettings, actions }: Props) 
   );
   return (
     <Notice
+      ref={reveal}
       tone="warn"
       icon={TriangleAlert}
       title={heading ?? problem.what}

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { Check, ChevronDown, Globe } from "lucide-react";
+import { Check, ChevronDown, ChevronsUpDown, Globe } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button as AriaButton, Menu, MenuItem, MenuSection, MenuTrigger, Popover } from "react-aria-components";
 import { browsers, type Browsers } from "../../api";
@@ -118,11 +118,11 @@ export function SidebarBrowser() {
     <BrowserMenu>
       {(name, state) => (
         <AriaButton className="sidebar-link sidebar-browser row">
-          <Globe />
           <span className="grow">
             <span className="sidebar-status soft">Working in</span> <span className="two-lines">{name}</span>{" "}
             {state?.browser === "mine" && <span className="sidebar-status soft">{mineState(state)}</span>}
           </span>
+          <ChevronsUpDown className="soft" />
         </AriaButton>
       )}
     </BrowserMenu>

@@ -34,7 +34,7 @@ export function QuestionCard({ runID, question }: Props) {
         <span className="badge">
           <Hand />
         </span>
-        <div className="question-words grow">
+        <div className="question-words grow" tabIndex={0}>
           <h2 id={heading}>{question.kind === "help" ? "Errand needs you" : question.text}</h2>
           {question.kind === "help" && <p>{question.text}</p>}
           <Facts question={question} />

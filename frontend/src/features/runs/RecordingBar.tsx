@@ -23,7 +23,11 @@ export function RecordingBar({ run }: { run: Run }) {
       <Notice
         tone={run.paused ? "plain" : "accent"}
         icon={run.paused ? CirclePause : CircleDot}
-        title={run.paused ? "Nothing you do is being recorded." : "Do the job in the browser that Errand opened."}
+        title={
+          run.paused
+            ? "Nothing you do is being recorded."
+            : "Do the job in the browser, in the tab that Errand is using."
+        }
         actions={
           <>
             <Button look="primary" icon={Square} isPending={finish.isPending} onPress={() => finish.mutate()}>

@@ -51,7 +51,7 @@ export function TakenOver({ steer }: Pick<Props, "steer">) {
         </Button>
       }
     >
-      <p>Do what is needed in Errand’s tab, then give it back. Your steps are added below, with passwords hidden.</p>
+      <p>Do what is needed in its tab, then give it back. Your steps are added below, with passwords hidden.</p>
     </Notice>
   );
 }

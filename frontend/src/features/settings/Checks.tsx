@@ -13,7 +13,7 @@ export function Checks() {
   return (
     <Section
       title="Is everything working?"
-      about="Checks the data folder, the browser, the vault and the model, as they are saved."
+      about="Checks the data folder, the browser and the model, as they are saved."
       actions={
         <Button isPending={doctor.isPending} onPress={() => doctor.mutate()}>
           Check now

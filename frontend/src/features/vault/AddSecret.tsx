@@ -9,7 +9,7 @@ import { useVault } from "./useVault";
 
 const kinds = [
   { value: "password", name: "A password", about: "Or a PIN." },
-  { value: "code", name: "A two-step code", about: "Errand makes each code." },
+  { value: "code", name: "A two-step code", about: "Made as needed." },
 ];
 
 export function AddSecret({ onClose }: { onClose: () => void }) {
