@@ -22,7 +22,12 @@ func (w *window) again(task string) {
 
 func TestAnOrderWaitsForApprovalUntilItIsAlwaysAllowed(t *testing.T) {
 	shop := newShop(t)
-	c := newComputer(t, orderGear)
+	c := newComputer(t, func(p modeltest.Prompt) modeltest.Reply {
+		if strings.Contains(p.User, "was not approved") {
+			return modeltest.GiveUp("I was told not to.")
+		}
+		return orderGear(p)
+	})
 	task, site := "Order at "+shop.URL, strings.TrimPrefix(shop.URL, "http://")
 
 	w := c.open()
@@ -30,8 +35,11 @@ func TestAnOrderWaitsForApprovalUntilItIsAlwaysAllowed(t *testing.T) {
 	w.see("Needs you", "Place order", "Ada", shop.URL, "pay and place orders at "+site)
 	w.seePicture("The page that the question is about")
 	w.click("No")
-	w.see("not approved", "Allow once")
+	w.see("Could not finish", "not approved")
 	shop.requireOrders()
+
+	w.click("Edit and try again")
+	w.click("Start")
 	w.click("Always for this site")
 	w.see("The gear is ordered.")
 	shop.requireOrders("name=Ada")

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"errand/internal/modeltest"
-	"errand/internal/sitetest"
 )
 
 // startTask picks the model on Home, types the task and presses Enter.
@@ -95,6 +94,8 @@ func TestStopEndsATaskWhoseModelNeverAnswers(t *testing.T) {
 		}
 		return nil
 	})
+	w.click("Pause")
+	w.see("Errand will wait once this step has ended.")
 	w.click("Stop")
 	w.see("You stopped this run.")
 	shop.requireOrders()
@@ -119,24 +120,4 @@ func TestTheExampleNeedsNoModel(t *testing.T) {
 	if got := len(c.model.Requests()); got != 0 {
 		t.Errorf("the example sent the model %d requests", got)
 	}
-}
-
-func TestAPagesQuestionIsAnsweredInTheWindow(t *testing.T) {
-	site := sitetest.New(t, map[string]string{"/": `<button onclick="confirm('Erase the draft?') && tell('erased').then(() => document.body.append('All gone'))">Erase</button>`})
-	c := newComputer(t, func(p modeltest.Prompt) modeltest.Reply {
-		if p.Shows("All gone") {
-			return modeltest.Done("It is erased.")
-		}
-		return modeltest.ActFor("Erase the draft", p.Click("Erase"))
-	})
-
-	w := c.open()
-	w.startTask("Erase the draft at " + site.URL)
-	w.see("Erase the draft?")
-	w.click("No")
-	w.see("Nobody approved that")
-	site.Expect(t)
-	w.click("Allow once")
-	w.see("It is erased.")
-	site.Expect(t, "erased")
 }

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { Button as AriaButton } from "react-aria-components";
 import { automations, type Automation } from "../../api";
 import { Cancelled } from "../../api/problem";
+import { useAutomation } from "../../api/queries";
 import { useGo } from "../../shell/navigation";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -76,7 +77,8 @@ function Card({ automation: { id, name, step_count, last_run } }: { automation: 
 }
 
 function AskFirst({ automation, onClose }: { automation: Automation; onClose: () => void }) {
-  const { fields, replay } = useReplayForm(automation);
+  // Read again, since a secret may be put in the vault from this form.
+  const { fields, replay } = useReplayForm(useAutomation(automation.id).data ?? automation);
   return (
     <FormDialog title={automation.name} verb="Run" action={replay} onClose={onClose}>
       {fields}

@@ -4,10 +4,11 @@ import { Field } from "../../ui/Field";
 import { FileField } from "../../ui/FileField";
 import { useStart } from "../runs/useStart";
 import { useVault } from "../vault/useVault";
+import { SecretField } from "./SecretField";
 
 /** Says whether a replay cannot start until the person gives this value. */
 export const isNeeded = (variable: Variable) =>
-  variable.secret ? !variable.supplied : variable.file && variable.default === "";
+  variable.secret ? !variable.supplied && !variable.one_time : variable.file && variable.default === "";
 
 export function useStartReplay() {
   const { offerUnlock } = useVault();
@@ -33,19 +34,9 @@ export function useReplayForm({ id, variables }: Automation) {
       autoFocus: variable === firstNeeded,
     };
     if (variable.file) return <FileField key={variable.name} {...props} />;
-    if (variable.secret) {
-      const placeholder = variable.supplied ? "Errand has this" : undefined;
-      return (
-        <Field key={variable.name} {...props} type="password" placeholder={placeholder} hint={secretHint(variable)} />
-      );
-    }
+    if (variable.secret) return <SecretField key={variable.name} variable={variable} {...props} />;
     return <Field key={variable.name} {...props} multiline={variable.default.includes("\n")} />;
   });
 
   return { fields, replay };
-}
-
-function secretHint({ site, supplied }: Variable): string {
-  if (supplied) return "Leave it empty, or type another for this run only.";
-  return site ? `Typed only at ${site}, and not kept.` : "It is not kept.";
 }

@@ -51,16 +51,13 @@ export function Reply({ question, busy, give }: Props) {
   const [text, setText] = useState("");
   const held = !useArmed() || busy;
   const secret = question.kind === "code";
-  const where = question.site ? `at ${question.site}` : "into the page";
   return (
     <Form onSubmit={() => give("once", text)}>
       <Field
         label={secret ? "Password or code" : "Your answer"}
         type={secret ? "password" : "text"}
         hint={
-          secret
-            ? `It is typed only ${where}. No model sees it.`
-            : "The model reads this, so do not write a password here."
+          secret ? "It is never shown, here or in History." : "The model reads this, so do not write a password here."
         }
         value={text}
         onChange={setText}

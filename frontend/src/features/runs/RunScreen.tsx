@@ -73,6 +73,8 @@ function RunView({ run }: { run: Run }) {
   );
 }
 
+const withoutVersion = (browser: string) => browser.replace(/ \(\w+\/[\d.]+\)$/, "");
+
 function About({ run }: { run: Run }) {
   const status = statusOf(run);
   const facts = [
@@ -88,8 +90,8 @@ function About({ run }: { run: Run }) {
       </span>
       <span>{facts.filter(Boolean).join(" · ")}</span>
       {run.browser && (
-        <span className="run-browser row">
-          <Globe /> {run.browser}
+        <span className="run-browser row" title={run.browser}>
+          <Globe /> {withoutVersion(run.browser)}
         </span>
       )}
     </>

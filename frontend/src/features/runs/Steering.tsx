@@ -16,16 +16,20 @@ interface Props {
 
 /** The buttons of a run that is under way. They keep their places, so that a second click hits nothing new. */
 export function SteeringButtons({ run, steer }: Props) {
-  const busy = run.status !== "running" || Boolean(run.question) || run.taken_over;
+  const idle = run.status !== "running" || run.taken_over;
   return (
     <>
       {run.kind !== "recording" && (
         <>
-          <Button icon={Pause} isDisabled={busy || run.paused || run.pausing} onPress={() => steer(runs.Pause)}>
+          <Button
+            icon={Pause}
+            isDisabled={idle || Boolean(run.question) || run.paused || run.pausing}
+            onPress={() => steer(runs.Pause)}
+          >
             Pause
           </Button>
           {run.question?.kind !== "help" && (
-            <Button icon={MousePointerClick} isDisabled={busy} onPress={() => steer(runs.TakeOver)}>
+            <Button icon={MousePointerClick} isDisabled={idle} onPress={() => steer(runs.TakeOver)}>
               Take over
             </Button>
           )}
@@ -51,7 +55,7 @@ export function TakenOver({ steer }: Pick<Props, "steer">) {
         </Button>
       }
     >
-      <p>Do what is needed in its tab, then give it back. Your steps are added below, with passwords hidden.</p>
+      <p>Do what is needed, then give it back. Your steps appear below, with passwords hidden.</p>
     </Notice>
   );
 }

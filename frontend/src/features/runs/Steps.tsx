@@ -21,7 +21,7 @@ export function Steps({ run, picked, onPick }: Props) {
     // The list draws its rows one pass after this effect.
     const frame = requestAnimationFrame(() => box.current?.scrollTo({ top: box.current.scrollHeight }));
     return () => cancelAnimationFrame(frame);
-  }, [follow, run.steps.length, waiting]);
+  }, [follow, run.steps.length, waiting, run.question?.id, run.paused]);
 
   return (
     <section className="steps card" ref={box}>

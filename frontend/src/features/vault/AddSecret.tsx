@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { vault } from "../../api";
+import { vault, type Variable } from "../../api";
 import { problemOf } from "../../api/problem";
 import { Choices } from "../../ui/Choices";
 import { Field } from "../../ui/Field";
@@ -12,9 +12,20 @@ const kinds = [
   { value: "code", name: "A two-step code", about: "Made as needed." },
 ];
 
-export function AddSecret({ onClose }: { onClose: () => void }) {
+interface Props {
+  /** The automation's secret that it is for, whose name and site it must have. */
+  variable?: Variable;
+  onClose: () => void;
+}
+
+export function AddSecret({ variable, onClose }: Props) {
   const { withVault } = useVault();
-  const [draft, setDraft] = useState({ kind: "password", site: "", name: "", value: "" });
+  const [draft, setDraft] = useState({
+    kind: variable?.one_time ? "code" : "password",
+    site: variable?.site ?? "",
+    name: variable?.name ?? "",
+    value: "",
+  });
   const [differs, setDiffers] = useState<string>();
   const totp = draft.kind === "code";
   const name = draft.name.trim() || draft.kind;
@@ -36,26 +47,29 @@ export function AddSecret({ onClose }: { onClose: () => void }) {
 
   return (
     <FormDialog
-      title="Add a secret"
+      title={variable ? `Keep “${variable.label}” in the vault` : "Add a secret"}
       verb="Keep"
       action={{ ...keep, mutate: () => keep.mutate(false) }}
       onClose={onClose}
     >
-      <Choices label="What is it?" choices={kinds} {...bound("kind")} />
-      <Field label="Site" placeholder="example.com" isRequired autoFocus {...bound("site")} />
+      {!variable && <Choices label="What is it?" choices={kinds} {...bound("kind")} />}
+      <Field label="Site" placeholder="example.com" isRequired autoFocus={!variable} {...bound("site")} />
       <Field
         label={totp ? "Set-up key" : "Password"}
         type="password"
         hint={totp ? "The site shows it beside the QR code when you add an authenticator app." : undefined}
         isRequired
+        autoFocus={Boolean(variable)}
         {...bound("value")}
       />
-      <Field
-        label="Name (optional)"
-        placeholder={draft.kind}
-        hint="Tells two secrets for one site apart."
-        {...bound("name")}
-      />
+      {!variable && (
+        <Field
+          label="Name (optional)"
+          placeholder={draft.kind}
+          hint="Tells two secrets for one site apart."
+          {...bound("name")}
+        />
+      )}
       {differs && (
         <FormDialog
           title="Replace the one in your vault?"
