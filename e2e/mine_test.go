@@ -30,7 +30,6 @@ func TestMyChromeIsConnectedAndHandsOverATab(t *testing.T) {
 	w.see("Errand was not allowed")
 	w.click("Connect")
 	chrome.Allow(showing("Errand is connected"))
-	w.see("Errand is connected")
 	w.click("Done")
 
 	w.click("Work on this page…")

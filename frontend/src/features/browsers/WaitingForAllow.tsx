@@ -8,7 +8,7 @@ export function WaitingForAllow() {
   if (mine?.state !== "waiting") return null;
   return (
     <Notice tone="accent" icon={Hand} title={`Go to ${mine.name} and choose Allow.`}>
-      <p>It is asking whether to allow remote debugging. That is Errand, which begins as soon as you have.</p>
+      <p>It is asking whether to allow remote debugging. That request is Errand’s.</p>
     </Notice>
   );
 }

@@ -56,8 +56,8 @@ export function QuestionCard({ runID, question }: Props) {
 function Facts({ question: { kind, text, element, details, address } }: { question: Question }) {
   const facts = [
     { name: "Step", lines: text.includes(element) ? [] : [element] },
-    { name: "Details", lines: details ?? [] }, // Go sends an empty list as null.
     { name: kind === "visit" ? "Address" : "Page", lines: [address] },
+    { name: "Details", lines: details ?? [] }, // Go sends an empty list as null.
   ].filter(({ lines }) => lines.some(Boolean));
   return (
     facts.length > 0 && (

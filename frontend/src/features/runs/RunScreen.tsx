@@ -47,7 +47,7 @@ function RunView({ run }: { run: Run }) {
       >
         <Failure error={steering.error} />
         {run.warning && <ProblemNotice problem={run.warning} />}
-        {run.status === "running" && !run.browser && <WaitingForAllow />}
+        {run.status === "running" && run.steps.length === 0 && <WaitingForAllow />}
         {run.question && <QuestionCard key={run.question.id} runID={run.id} question={run.question} />}
         {held && run.taken_over && <TakenOver steer={steering.mutate} />}
         {held && !run.taken_over && (run.paused || run.pausing) && <Paused run={run} steer={steering.mutate} />}

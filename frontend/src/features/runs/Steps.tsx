@@ -76,6 +76,6 @@ function waitingFor(run: Run): string | undefined {
     return undefined;
   if (run.status === "queued") return "Waiting for the run before it to finish…";
   if (run.listening) return run.steps.length === 0 ? "Your steps will appear here." : undefined;
-  if (run.kind === "task" && run.browser) return "Thinking…";
-  return run.steps.length === 0 ? "Opening the browser…" : undefined;
+  if (run.steps.length === 0) return "Getting started…";
+  return run.kind === "task" ? "Thinking…" : undefined;
 }
