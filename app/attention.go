@@ -15,10 +15,19 @@ import (
 // summonedEvent asks the frontend to show the run with this ID.
 const summonedEvent = "summoned"
 
+const needsYou = title + " needs you"
+
 // call is a run's need of the person: an open question, or, with no question, its having stopped for them.
 type call struct{ run, question int64 }
 
 func (c call) id() string { return fmt.Sprintf("errand-%d-%d", c.run, c.question) }
+
+func (c call) title() string {
+	if c.question == 0 {
+		return title
+	}
+	return needsYou
+}
 
 func callOf(run *runner.Run) call {
 	switch {
@@ -49,6 +58,15 @@ func (a *attention) note(run *runner.Run) {
 	if next := callOf(run); next != (call{}) || a.current.run == run.ID {
 		a.current = next
 	}
+	a.wake()
+}
+
+func (a *attention) setInFront(inFront bool) {
+	a.inFront.Store(inFront)
+	a.wake()
+}
+
+func (a *attention) wake() {
 	select {
 	case a.changed <- struct{}{}:
 	default:
@@ -71,7 +89,7 @@ func (a *attention) serve(ctx context.Context) {
 			runtime.EventsEmit(ctx, summonedEvent, run)
 		}
 	})
-	var shown call
+	var shown, notified call
 	for {
 		select {
 		case <-ctx.Done():
@@ -79,19 +97,18 @@ func (a *attention) serve(ctx context.Context) {
 		case <-a.changed:
 		}
 		next := a.latest()
-		if next == shown {
-			continue
+		isNew := next != shown
+		if shown = next; isNew {
+			runtime.WindowSetTitle(ctx, next.title())
 		}
-		if next.question != 0 {
-			runtime.WindowSetTitle(ctx, title+" needs you")
-		} else {
-			runtime.WindowSetTitle(ctx, title)
+		if notified != (call{}) && notified != next {
+			_ = runtime.RemoveDeliveredNotification(ctx, notified.id())
+			notified = call{}
 		}
-		if canNotify && shown != (call{}) {
-			_ = runtime.RemoveDeliveredNotification(ctx, shown.id())
-		}
-		if shown = next; canNotify && next != (call{}) && !a.inFront.Load() {
+		// A question that came just as the person turned away still counts.
+		if canNotify && next != notified && !a.inFront.Load() && (isNew || next.question != 0) {
 			notify(ctx, next)
+			notified = next
 		}
 	}
 }
@@ -102,6 +119,6 @@ func notify(ctx context.Context, c call) {
 		body = "A run has stopped at something that only you can do."
 	}
 	if allowed, _ := runtime.RequestNotificationAuthorization(ctx); allowed {
-		_ = runtime.SendNotification(ctx, runtime.NotificationOptions{ID: c.id(), Title: title + " needs you", Body: body})
+		_ = runtime.SendNotification(ctx, runtime.NotificationOptions{ID: c.id(), Title: needsYou, Body: body})
 	}
 }

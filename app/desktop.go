@@ -22,4 +22,4 @@ func (s *Desktop) PickFolder(title string) (string, error) {
 }
 
 // SetInFront says whether the window has the keyboard, in which case a question needs no notification.
-func (s *Desktop) SetInFront(inFront bool) { s.attention.inFront.Store(inFront) }
+func (s *Desktop) SetInFront(inFront bool) { s.attention.setInFront(inFront) }

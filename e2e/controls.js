@@ -11,7 +11,8 @@
     const scope = [...document.querySelectorAll("[role=dialog], [role=menu]")].at(-1) ?? document;
     const all = [...scope.querySelectorAll("button, input:not([type=radio]), textarea, summary, [role=option], [role=tab], [role^=menuitem], .choice")];
     const exact = all.filter((control) => nameOf(control) === name);
-    const control = exact[0] ?? all.find((other) => nameOf(other).startsWith(`${name} `));
+    // A field may have the name of the tab that it is on.
+    const control = exact.find((other) => other.role !== "tab") ?? exact[0] ?? all.find((other) => nameOf(other).startsWith(`${name} `));
     if (!control) throw new Error(`no control is called "${name}", only: ${all.map(nameOf).join(" | ")}`);
     return control;
   }
