@@ -38,7 +38,7 @@ func TestATaskIsSavedAndReplaysWithNoModel(t *testing.T) {
 	w.click("Allow once")
 	// The model has not said "done" yet, so these steps are seen live.
 	w.seeSteps("127.0.0.1", "Ada", "Place order")
-	w.see("Working")
+	w.see("Thinking…")
 	w.seePicture("The latest picture")
 	close(watched)
 	w.see("The gear is ordered. <b>Not bold.</b>")
