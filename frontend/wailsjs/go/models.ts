@@ -23,6 +23,7 @@ export namespace runner {
 	    secret: boolean;
 	    site: string;
 	    file: boolean;
+	    one_time: boolean;
 	    supplied: boolean;
 	}
 	export interface Step {
