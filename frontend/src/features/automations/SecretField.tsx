@@ -38,7 +38,7 @@ export function SecretField({ variable, ...props }: Props) {
           beside={keep}
         />
       )}
-      {keeping && <AddSecret variable={variable} onClose={() => setKeeping(false)} />}
+      {keeping && <AddSecret variable={variable} typed={props.value} onClose={() => setKeeping(false)} />}
     </>
   );
 }

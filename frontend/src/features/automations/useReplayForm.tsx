@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { runs, vault, type Automation, type Variable } from "../../api";
+import { errorOf, problemOf } from "../../api/problem";
 import { Field } from "../../ui/Field";
 import { FileField } from "../../ui/FileField";
 import { useStart } from "../runs/useStart";
@@ -10,11 +11,19 @@ import { SecretField } from "./SecretField";
 export const isNeeded = (variable: Variable) =>
   variable.secret ? !variable.supplied && !variable.one_time : variable.file && variable.default === "";
 
+const cannotGoWithout = errorOf({
+  code: "needs_secret",
+  what: "This automation cannot run without a secret from your vault.",
+  next: "Run it again and unlock the vault, or open the automation and type the secret for one run.",
+});
+
 export function useStartReplay() {
   const { offerUnlock } = useVault();
   return async (id: number, values: Record<string, string>) => {
     await offerUnlock(() => vault.ServesReplay(id, values));
-    return runs.StartReplay(id, values);
+    return runs.StartReplay(id, values).catch((error: unknown) => {
+      throw problemOf(error).code === "vault_locked" ? cannotGoWithout : error;
+    });
   };
 }
 

@@ -15,16 +15,18 @@ const kinds = [
 interface Props {
   /** The automation's secret that it is for, whose name and site it must have. */
   variable?: Variable;
+  /** What has already been typed for it. */
+  typed?: string;
   onClose: () => void;
 }
 
-export function AddSecret({ variable, onClose }: Props) {
+export function AddSecret({ variable, typed = "", onClose }: Props) {
   const { withVault } = useVault();
   const [draft, setDraft] = useState({
     kind: variable?.one_time ? "code" : "password",
     site: variable?.site ?? "",
     name: variable?.name ?? "",
-    value: "",
+    value: typed,
   });
   const [differs, setDiffers] = useState<string>();
   const totp = draft.kind === "code";
