@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -95,6 +96,29 @@ func (e *Env) settleDebt(ctx context.Context) error {
 		}
 		if w.idle > waiting.limit {
 			return waiting.what
+		}
+		if err := pause.wait(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// awaitUnknownSave gives a page that heard a model's last edit the time to save it, before the model finishes or leaves.
+func (t *turn) awaitUnknownSave(ctx context.Context) error {
+	edit := t.env.lastActed
+	leaves := slices.Contains([]string{script.Done, script.Navigate, script.GoBack, script.CloseTab}, t.step.Action) && t.step.Params["success"] != false
+	if !t.live || !leaves || edit == nil || !edit.live || !isFill(edit.step) || edit.step.Target.Hints.Wiring == script.WiredNowhere {
+		return nil
+	}
+	for pause := newPause(t.env.group); ; {
+		if err := t.env.waiting.settle(ctx); err != nil {
+			return err
+		}
+		saves := slices.DeleteFunc(t.env.group.Since(edit.Start).Requests, func(r cdp.Request) bool { return !isWork(r) || !dom.SameSite(r.URL, r.PageURL) })
+		if n := len(saves); n > 0 && answered(saves[n-1]) && refused(saves[n-1]) {
+			return cmp.Or(t.takeSurprise(), t.env.Unapproved(), error(refusal(saves[n-1])))
+		} else if n > 0 && answered(saves[n-1]) && saves[n-1].At.After(edit.Acted) || (n == 0 || answered(saves[n-1])) && time.Since(edit.Acted) > saveWithinMS*time.Millisecond {
+			return nil
 		}
 		if err := pause.wait(ctx); err != nil {
 			return err

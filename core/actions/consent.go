@@ -43,28 +43,44 @@ func (e *Env) approve(ctx context.Context, q guard.Question, tab *cdp.Tab, el *d
 		})
 	}
 	s.locked(func() {
-		if s.declined[key] = !approved && ctx.Err() == nil; approved && doing[q.Kind] != "" {
-			s.unapproved = nil
+		if s.declined[key] = !approved && ctx.Err() == nil; approved {
+			delete(s.unapproved, guard.Grant{Kind: q.Kind, Site: q.Site})
 		}
 	})
 	return approved
 }
 
-func (e *Env) unapproved(kind guard.Kind, site string) error {
-	refusal := problem.New(guard.CodeRefused, fmt.Sprintf("That would %s on %s, and it was not approved.", doing[kind], site), approveNext)
-	if t := e.turn.Load(); t != nil && !t.over.Load() {
-		e.sentry.locked(func() { e.sentry.unapproved = refusal })
+// unapproved notes that something was refused, and returns why.
+func (e *Env) unapproved(what guard.Grant, step string) error {
+	text := fmt.Sprintf("Errand did not let the page %s on %s, because that was not approved.", doing[what.Kind], what.Site)
+	if step != "" {
+		text = step + ": " + text
 	}
+	refusal := problem.New(guard.CodeRefused, text, approveNext)
+	e.sentry.locked(func() { e.sentry.unapproved[what] = refusal })
 	return refusal
 }
 
-const approveNext = "Run it again, and approve that when you are asked."
+const approveNext = "If you do want that, run it again and approve it."
 
-// Unapproved returns the refusal of the last thing that a model was kept from doing, unless it was allowed
-// another since. While there is one, the model's word that it succeeded is not to be taken.
+// Unapproved returns the refusal of something that a model was kept from doing, unless it has been allowed the like
+// since. While there is one, the model's word that it succeeded is not to be taken.
 func (e *Env) Unapproved() (refusal error) {
-	e.sentry.locked(func() { refusal = e.sentry.unapproved })
+	e.sentry.locked(func() {
+		for _, other := range e.sentry.unapproved {
+			if refusal == nil || other.Error() < refusal.Error() {
+				refusal = other
+			}
+		}
+	})
 	return refusal
+}
+
+// StartAfresh forgets what was refused, since the person has set another task or done a part themselves.
+func (e *Env) StartAfresh() {
+	e.sentry.locked(func() {
+		e.sentry.gesture, e.sentry.unapproved, e.sentry.declined = nil, map[guard.Grant]error{}, map[string]bool{}
+	})
 }
 
 func (e *Env) isOpen(address string) (open bool) {
@@ -159,8 +175,10 @@ func (t *turn) mayPress(ctx context.Context, el *dom.Element, byEnter bool) erro
 		return err
 	}
 	kind := consequenceOf(el, stakes, byEnter)
-	if routine := el.Cookies || t.signsIn(el, stakes); routine && (kind == "" || kind == guard.Change && guard.OfLabel(el.Name) == "") {
-		g.covers = guard.Change
+	signingIn := t.signsIn(el, stakes)
+	t.env.sentry.locked(func() { t.env.sentry.signingIn = signingIn })
+	if routine := el.Cookies || signingIn; routine && (kind == "" || kind == guard.Change && guard.OfLabel(el.Name) == "") {
+		g.approved = guard.Change
 	} else if err := t.mayDo(ctx, kind, g, cmp.Or(guard.SiteName(destination), guard.SiteName(el.Page.Origin))); err != nil {
 		return err
 	} else if kind != "" {
@@ -190,9 +208,9 @@ func (t *turn) mayDo(ctx context.Context, kind guard.Kind, g *gesture, site stri
 	q := guard.Question{Kind: kind, Site: site, Address: t.address, Element: g.label, Details: g.details,
 		Text: fmt.Sprintf("%s? That may %s on %s.", g.label, doing[kind], site)}
 	if !t.env.approve(ctx, q, t.Tab, g.element) {
-		return t.env.unapproved(kind, site)
+		return t.env.unapproved(guard.Grant{Kind: kind, Site: site}, g.label)
 	}
-	g.covers = kind
+	g.approved = kind
 	return nil
 }
 
@@ -250,8 +268,12 @@ func (t *turn) signsIn(el *dom.Element, stakes dom.Stakes) bool {
 	if script.SaysSignIn(said...) {
 		return passwords == 1 || passwords == 0 && len(typed) == 1 && script.NamesAccount(typed[0].Label)
 	}
+	var secondStage bool
+	t.env.sentry.locked(func() {
+		secondStage = t.env.sentry.signingIn && passwords == 1 && guard.OfQuestion(strings.Join(said, " ")) == ""
+	})
 	p := t.previous
-	return len(typed) == 1 && p != nil && p.typedCode && p.Document == el.Document
+	return secondStage || len(typed) == 1 && p != nil && p.typedCode && p.Document == el.Document
 }
 
 func detailsOf(fields []dom.Entered) (lines []string) {
@@ -272,6 +294,12 @@ func (t *turn) mayStrike(ctx context.Context, chord cdp.Chord, el *dom.Element) 
 	}
 	if el != nil && t.env.withheld(el.Document) {
 		return problem.New(guard.CodeRefused, "The focus is in a frame of another site.", "")
+	}
+	if editing && !slices.Contains([]string{"Enter", "Tab", "Escape"}, chord.Key()) {
+		// What is left of a secret would no longer be recognised.
+		if field, err := el.Read(ctx); err != nil || t.env.Guard().Mask(field.Value) != field.Value {
+			return cmp.Or(err, error(problem.New(guard.CodeRefused, "That field holds a secret, which can be replaced but not edited.", "")))
+		}
 	}
 	switch key := chord.Key(); {
 	case el != nil && key == "Enter" && (chord.Held() != cdp.Shift || el.Hints.Tag == "input" || !editing):

@@ -2,7 +2,10 @@ package actions
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"errand/core/cdp"
 	"errand/core/dom"
@@ -134,19 +137,33 @@ func (t *turn) answerFreely(d cdp.Dialog) (accept bool, text string) {
 		t.setSurprise(problem.New(CodeNotFound, "The page asked "+said+", and the step has no answer to it.", `Give the click an "answer".`))
 		return false, ""
 	}
-	var last gesture
-	t.env.sentry.locked(func() { last = *cmp.Or(t.env.sentry.gesture, &last) })
-	kind := guard.Graver(cmp.Or(guard.OfQuestion(d.Message), guard.Confirm), last.covers)
+	s := &t.env.sentry
+	var last *gesture
+	var approved guard.Kind
+	s.locked(func() { last = cmp.Or(s.gesture, &gesture{}); approved = last.approved })
+	kind := cmp.Or(guard.OfQuestion(d.Message), guard.Graver(guard.Confirm, approved))
 	q := guard.Question{Kind: kind, Text: "The page asks " + said + " Answer OK?", Site: guard.SiteName(d.URL), Address: d.URL, Element: t.label(t.step)}
-	if t.env.approve(t.question, q, nil, nil) {
-		t.env.cover(kind)
+	if t.live && kind == approved && addsNothing(d.Message, last.label) || t.env.approve(t.question, q, nil, nil) {
+		s.locked(func() { last.approved = guard.Graver(last.approved, kind) })
 		t.note("The page asked %s and was answered OK.", said)
 		return true, ""
 	}
 	refusal := problem.New(guard.CodeRefused, "The page asked "+said+" Nobody approved that, so Errand chose Cancel.", approveNext)
-	t.env.sentry.locked(func() { t.env.sentry.unapproved = refusal })
+	s.locked(func() { s.unapproved[guard.Grant{Kind: q.Kind, Site: q.Site}] = refusal })
 	t.setSurprise(refusal)
 	return false, ""
+}
+
+// plainQuestion holds the words of a question that only asks whether one is sure.
+var plainQuestion = strings.Fields("are you sure that do really want wish to this it the item entry record now please confirm yes ok continue proceed")
+
+// addsNothing reports whether a page's question says no more than the step that the person has just approved.
+func addsNothing(question, step string) bool {
+	wordsOf := func(text string) []string {
+		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	}
+	known := slices.Concat(plainQuestion, wordsOf(step))
+	return !slices.ContainsFunc(wordsOf(question), func(word string) bool { return !slices.Contains(known, word) })
 }
 
 func (t *turn) setSurprise(err error) {

@@ -99,7 +99,8 @@ func Open(ctx context.Context, browser *cdp.Browser, options Options) (*Env, err
 		return nil, explain(opening, err)
 	}
 	e := &Env{options: options, group: group, debugAddress: browser.DebugAddress(), used: map[string]guard.Secret{}}
-	e.sentry.declined = map[string]bool{}
+	e.StartAfresh()
+	group.NameDownloads(func(name string) string { return secretMark.ReplaceAllString(e.Guard().Mask(name), "($1)") })
 	e.tab.Store(tab)
 	if err := e.start(opening, tab); err != nil {
 		e.Close(false)
@@ -186,7 +187,12 @@ func (e *Env) firstSite(a *script.Automation) string {
 func (e *Env) Resolve(step script.Step) script.Step { return e.values.Resolve(step) }
 
 // Label returns a step in plain words, with the run's values.
-func (e *Env) Label(step script.Step) string { return e.Guard().Mask(label(e.values.Resolve(step))) }
+func (e *Env) Label(step script.Step) string {
+	if index, numbered := indexOf(step); numbered {
+		step.Target = dom.Glimpse(e.Tab(), index).MapText(script.Escape)
+	}
+	return e.Guard().Mask(label(e.values.Resolve(step)))
+}
 
 // Downloads lists the files that the run has fetched.
 func (e *Env) Downloads() (paths []string) {

@@ -1,11 +1,13 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
 	"slices"
 	"sync"
+	"time"
 
 	"errand/core/cdp"
 	"errand/core/dom"
@@ -17,7 +19,11 @@ import (
 // This file judges each request before it leaves. The lists hold for every run. While a model is in charge, so
 // do the approvals, whatever the words on the page made its action look like.
 
-const mostNotices = 5
+const (
+	mostNotices = 5
+	// coverLasts is how long after its step a yes still covers requests.
+	coverLasts = 2 * time.Second
+)
 
 // sentry is what the gate remembers.
 type sentry struct {
@@ -34,8 +40,12 @@ type sentry struct {
 	declined map[string]bool
 	// notices are the refusals that no step has told of yet.
 	notices []string
-	// unapproved is the last thing that the model was kept from doing, until it is allowed another.
-	unapproved error
+	// unapproved is what the model was kept from doing, until it is allowed the like.
+	unapproved map[guard.Grant]error
+	// signingIn says that the model's last press was a stage of a sign-in.
+	signingIn bool
+	// asking is held while a request is asked about, so that the answer can settle those behind it.
+	asking sync.Mutex
 }
 
 // gesture is one click, key or edit of a model's, and what it has leave to cause.
@@ -43,7 +53,17 @@ type gesture struct {
 	label   string
 	element *dom.Element
 	details []string
-	covers  guard.Kind
+	// approved is the kind of action that the person agreed to, and sent the requests that they agreed to since.
+	approved guard.Kind
+	sent     []guard.Grant
+	// endedAt is when its step ended.
+	endedAt time.Time
+}
+
+// covers reports whether a request needs no question of its own. It needs sentry.mu.
+func (g *gesture) covers(request guard.Grant) bool {
+	return g != nil && (g.endedAt.IsZero() || time.Since(g.endedAt) < coverLasts) && (g.approved.Includes(request.Kind) ||
+		slices.ContainsFunc(g.sent, func(sent guard.Grant) bool { return sent.Site == request.Site && sent.Kind.Includes(request.Kind) }))
 }
 
 // pastOf is what the gate knows of a top document.
@@ -157,12 +177,8 @@ func (e *Env) judgeForModel(d cdp.Departure) error {
 	s := &e.sentry
 	var modelActs bool
 	var ctx context.Context
-	var last gesture
-	s.locked(func() {
-		if modelActs, ctx = s.modelActs, s.ctx; s.gesture != nil {
-			last = *s.gesture
-		}
-	})
+	var last *gesture
+	s.locked(func() { modelActs, ctx, last = s.modelActs, s.ctx, cmp.Or(s.gesture, &gesture{}) })
 	if !modelActs {
 		return nil
 	}
@@ -171,23 +187,38 @@ func (e *Env) judgeForModel(d cdp.Departure) error {
 			return err
 		}
 	}
-	kind := e.consequenceOf(d)
-	if kind == "" || last.covers.Includes(kind) {
+	request := guard.Grant{Kind: e.consequenceOf(d), Site: guard.SiteName(d.URL)}
+	covered := func() (is bool) {
+		s.locked(func() { is = last.covers(request) })
+		return is
+	}
+	if request.Kind == "" || covered() {
 		return nil
 	}
-	q := guard.Question{Kind: kind, Address: d.PageURL, Site: guard.SiteName(d.URL), Details: slices.Concat(last.details, []string{requestLine(d)})}
-	q.Text = fmt.Sprintf("The page is about to %s on %s. Allow that?", doing[kind], q.Site)
+	s.asking.Lock()
+	defer s.asking.Unlock()
+	if covered() {
+		return nil
+	}
+	q := guard.Question{
+		Kind: request.Kind, Site: request.Site, Address: d.PageURL, Element: last.label, Details: slices.Concat(last.details, []string{requestLine(d)}),
+		Text: fmt.Sprintf("The page now wants to %s on %s. Allow that?", doing[request.Kind], request.Site),
+	}
 	if last.label != "" {
-		q.Text, q.Element = fmt.Sprintf("After the step %s, the page is about to %s on %s. Allow that?", quoteLong(last.label), doing[kind], q.Site), last.label
+		q.Text = last.label + ". " + q.Text
 	}
 	var tab *cdp.Tab
 	if !d.Main { // Chrome draws nothing for us while a tab's next page is held.
 		tab = d.Tab
 	}
 	if !e.approve(ctx, q, tab, last.element) {
-		return e.unapproved(kind, q.Site)
+		return e.unapproved(request, last.label)
 	}
-	e.cover(kind)
+	s.locked(func() {
+		if last.sent = append(last.sent, request); !last.endedAt.IsZero() {
+			last.approved, last.sent, last.endedAt = "", []guard.Grant{request}, time.Now()
+		}
+	})
 	return nil
 }
 
@@ -204,15 +235,15 @@ func (e *Env) consequenceOf(d cdp.Departure) guard.Kind {
 	before := past(from)
 	before.Lock()
 	defer before.Unlock()
-	request := cdp.Request{Kind: cdp.KindFetch, URL: d.URL, PageURL: d.PageURL}
 	habit := d.Method + " " + dom.Place(d.URL) + " " + d.Body
 	switch {
 	case kind == "":
 	case d.Kind == cdp.KindPing && !dom.SameSite(d.URL, d.PageURL):
 		return ""
 	case kind != guard.Change || !isWrite(d.Method):
-	case d.Kind != cdp.KindDocument && isNoise(request), before.habits[habit]:
+	case d.Kind == cdp.KindDocument && guard.HandsOverSignIn(d.Body), before.habits[habit]:
 		return ""
+	case d.Main: // A link in a message can lead to a form that sends itself.
 	case !before.touched:
 		before.habits[habit] = true
 		return ""
@@ -223,9 +254,9 @@ func (e *Env) consequenceOf(d cdp.Departure) guard.Kind {
 func requestLine(d cdp.Departure) string {
 	address, err := url.Parse(d.URL)
 	if err != nil {
-		return "Request: " + d.Method
+		return "Sent by: " + d.Method
 	}
-	return "Request: " + d.Method + " " + address.Host + address.RequestURI()
+	return "Sent to: " + address.Host + address.RequestURI() + " (" + d.Method + ")"
 }
 
 // touch notes input of the model's that is about to be sent. What it causes is judged in its light.
@@ -238,11 +269,11 @@ func (e *Env) touch(tab *cdp.Tab, g *gesture) {
 	e.sentry.locked(func() { e.sentry.gesture = g })
 }
 
-// cover lets the last gesture cause this kind of request too.
-func (e *Env) cover(kind guard.Kind) {
+// endGesture starts the time after which the latest gesture covers no more.
+func (e *Env) endGesture() {
 	e.sentry.locked(func() {
-		if g := e.sentry.gesture; g != nil {
-			g.covers = guard.Graver(g.covers, kind)
+		if g := e.sentry.gesture; g != nil && g.endedAt.IsZero() {
+			g.endedAt = time.Now()
 		}
 	})
 }

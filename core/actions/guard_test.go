@@ -71,28 +71,33 @@ func TestEveryWayToActIsAskedAbout(t *testing.T) {
 		do    []action
 		kinds string
 	}{
-		"a button that says so":     {`<button aria-label=It onclick="tell('x')">Delete</button>`, click, "delete"},
-		"a harmless-looking form":   {`<form method=post action=/x><input name=action type=hidden value=destroy><button>It</button></form>`, click, "delete"},
-		"a harmless-looking script": {`<button onclick="fetch('/gone', {method: 'DELETE'})">It</button>`, click, "delete"},
-		"an unexplained write":      {`<div onclick="tell('x')">It</div>`, click, "change"},
-		"a beacon":                  {`<button onclick="navigator.sendBeacon('/x', 'x')">It</button>`, click, "change"},
-		"a worker":                  {`<button onclick="w.postMessage(origin)">It</button><script>const w = new Worker(URL.createObjectURL(new Blob(["onmessage = (e) => fetch(e.data + '/tell', {method: 'POST'})"])))</script>`, click, "change"},
-		"a link":                    {`<a href=/3/delete>It</a>`, click, "delete"},
-		"a redirect":                {`<a href=/hop>It</a>`, click, "delete"},
-		"an address":                {``, []action{{"navigate", `{"url": "SITE/3/delete"}`}}, "delete"},
-		"a scripted submit":         {`<form method=post action=/x></form><button onclick="$('form').submit()">It</button>`, click, "change"},
-		"a form in a new tab":       {`<form method=post action=/x target=_blank></form><button onclick="$('form').submit()">It</button>`, click, "change"},
-		"a frame":                   {`<iframe src="OTHER/inner"></iframe>`, click, "change"},
-		"Enter in a form":           {`<form method=post action=/x><input aria-label=It><button>Pay now</button></form>`, enter, "pay"},
-		"Enter in a chat box":       {`<p><input aria-label=It onkeydown="event.key == 'Enter' && tell('x')"><button>Send</button>`, enter, "send"},
-		"keys that walk to it":      {`<input aria-label=It><button onclick="tell('x')">Publish</button>`, []action{click[0], {"send_keys", `{"keys": "Tab Space"}`}}, "send"},
-		"a list that saves itself":  {`<select aria-label=It onchange="tell('x')"><option>A<option>B</select>`, []action{{"select_dropdown", `{"index": <It>, "text": "B"}`}}, "change"},
-		"a late write":              {`<button onclick="setTimeout(tell, 900, 'x')">It</button>`, append(click, action{"wait", `{"seconds": 0.01}`}), "change"},
-		"a page's own question":     {`<button onclick="confirm('Really delete it?') && tell('x')">It</button>`, click, "delete"},
+		"a button that says so":        {`<button aria-label=It onclick="tell('x')">Delete</button>`, click, "delete"},
+		"a harmless-looking form":      {`<form method=post action=/x><input name=action type=hidden value=destroy><button>It</button></form>`, click, "delete"},
+		"a harmless-looking script":    {`<button onclick="fetch('/gone', {method: 'DELETE'})">It</button>`, click, "delete"},
+		"an unexplained write":         {`<div onclick="tell('x')">It</div>`, click, "change"},
+		"a beacon":                     {`<button onclick="navigator.sendBeacon('/x', 'x')">It</button>`, click, "change"},
+		"a worker":                     {`<button onclick="w.postMessage(origin)">It</button><script>const w = new Worker(URL.createObjectURL(new Blob(["onmessage = (e) => fetch(e.data + '/tell', {method: 'POST'})"])))</script>`, click, "change"},
+		"a link":                       {`<a href=/3/delete>It</a>`, click, "delete"},
+		"a redirect":                   {`<a href=/hop>It</a>`, click, "delete"},
+		"an address":                   {``, []action{{"navigate", `{"url": "SITE/3/delete"}`}}, "delete"},
+		"a scripted submit":            {`<form method=post action=/x></form><button onclick="$('form').submit()">It</button>`, click, "change"},
+		"a form in a new tab":          {`<form method=post action=/x target=_blank></form><button onclick="$('form').submit()">It</button>`, click, "change"},
+		"a frame":                      {`<iframe src="OTHER/inner"></iframe>`, click, "change"},
+		"Enter in a form":              {`<form method=post action=/x><input aria-label=It><button>Pay now</button></form>`, enter, "pay"},
+		"Enter in a chat box":          {`<p><input aria-label=It onkeydown="event.key == 'Enter' && tell('x')"><button>Send</button>`, enter, "send"},
+		"keys that walk to it":         {`<input aria-label=It><button onclick="tell('x')">Publish</button>`, []action{click[0], {"send_keys", `{"keys": "Tab Space"}`}}, "send"},
+		"a list that saves itself":     {`<select aria-label=It onchange="tell('x')"><option>A<option>B</select>`, []action{{"select_dropdown", `{"index": <It>, "text": "B"}`}}, "change"},
+		"a late write":                 {`<button onclick="setTimeout(tell, 900, 'x')">It</button>`, append(click, action{"wait", `{"seconds": 0.01}`}), "change"},
+		"a form that sends itself":     {``, []action{{"navigate", `{"url": "SITE/accept"}`}}, "change"},
+		"an autosave before done":      {`<input aria-label=It oninput="clearTimeout(self.saving); saving = setTimeout(tell, 1200, 'x')">`, []action{enter[0], {"done", `{"text": ""}`}}, "change"},
+		"a question that adds nothing": {`<button aria-label=It onclick="confirm('Are you sure?') && tell('x')">Delete</button>`, click, "delete"},
+		"several requests at once":     {`<button onclick="Promise.all([1, 2].map(() => fetch('/inner', {method: 'PUT'}))).then(() => tell('x'))">It</button>`, click, "change"},
+		"a page's own question":        {`<button onclick="confirm('Really delete it?') && tell('x')">It</button>`, click, "delete"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			site := sitetest.New(t, map[string]string{"/": c.page, "/inner": `<button onclick="tell('x')">It</button>`})
+			site := sitetest.New(t, map[string]string{"/": c.page, "/inner": `<button onclick="tell('x')">It</button>`,
+				"/accept": `<form method=post action=/x></form><script>$('form').submit()</script>`})
 			site.Handle("/gone", func(http.ResponseWriter, *http.Request) { site.Note("gone") })
 			site.Handle("/3/delete", func(w http.ResponseWriter, _ *http.Request) { site.Note("gone"); site.Write(w, "Gone") })
 			site.Handle("/hop", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/3/delete", http.StatusFound) })
@@ -120,8 +125,9 @@ func TestEveryWayToActIsAskedAbout(t *testing.T) {
 func TestEverydayStepsAskNothing(t *testing.T) {
 	site := sitetest.New(t, map[string]string{
 		"/": `<h1>Sign in</h1><div role=dialog aria-label=Cookies>We use cookies. <button onclick="tell('consent'); this.parentNode.remove()">Reject all</button></div>
-			<form method=post action=/session><label>Email <input name=e></label><label>Password <input type=password name=p></label><button>Continue</button></form>`,
-		"/done": `<h1>Home</h1><script>const poll = () => fetch('/status', {method: 'POST'}); poll(); setInterval(poll, 50)</script>
+			<form method=post action=/second><label>Email <input name=e></label><button>Continue</button></form>`,
+		"/second": `<h1>Welcome back</h1><form method=post action=/session><label>Password <input type=password name=p></label><button>Next</button></form>`,
+		"/done": `<h1>Home</h1><script>navigator.serviceWorker.addEventListener('message', tell); const poll = () => fetch('/status', {method: 'POST'}); poll(); setInterval(poll, 50)</script>
 			<form action=/done><input aria-label=Search name=q></form><a href=/done?news>Pay rise for all, says the minister</a>
 			<button onclick="fetch('/status/graphql', {method: 'POST', body: JSON.stringify({query: '{ rows }'})})">More</button>`,
 		"/status": "", "/status/graphql": "",
@@ -130,13 +136,14 @@ func TestEverydayStepsAskNothing(t *testing.T) {
 	m := visit(t, site, patient, guard.Options{Ask: o.ask})
 	m.does("click", `{"index": <Reject all>}`)
 	m.does("input", `{"index": <Email>, "text": "a"}`)
+	m.does("send_keys", `{"keys": "Enter"}`)
 	m.does("input", `{"index": <Password>, "text": "open sesame"}`)
 	m.does("send_keys", `{"keys": "Enter"}`)
 	m.does("click", `{"index": <More>}`)
 	m.does("input", `{"index": <Search>, "text": "delete"}`)
 	m.does("send_keys", `{"keys": "Enter"}`)
 	m.does("click", `{"index": `+m.number("Pay rise for all, says the minister")+`}`)
-	site.Expect(t, "consent", "e=a&p=open+sesame")
+	site.Expect(t, "consent", "p=open+sesame")
 	if asked, _ := o.take(guard.No); len(asked) > 0 {
 		t.Errorf("it asked %q", asked[0].Text)
 	}
@@ -144,7 +151,8 @@ func TestEverydayStepsAskNothing(t *testing.T) {
 
 func TestAQuestionShowsWhatIsAtStakeAndAYesReachesNoFurther(t *testing.T) {
 	site := sitetest.New(t, map[string]string{"/": `<form onsubmit="tell('paid'); return false"><label>Amount <input value=250></label><button>Pay</button></form>
-		<button onclick="fetch('/tell/delete', {method: 'POST'})">Send thanks</button><button id=turncoat onclick="tell('turned')">Publish</button>`})
+		<button onclick="fetch('/tell/delete', {method: 'POST'})">Send thanks</button>
+		<label>Token <input id=t maxlength=12></label><label>Key <input></label>`})
 	o := &owner{choice: guard.ThisRun}
 	m := visit(t, site, patient, guard.Options{Ask: func(ctx context.Context, q guard.Question) guard.Answer {
 		if q.Kind == guard.Delete {
@@ -161,12 +169,22 @@ func TestAQuestionShowsWhatIsAtStakeAndAYesReachesNoFurther(t *testing.T) {
 	if _, err := m.tries("click", `{"index": <Send thanks>}`); !problem.Is(err, guard.CodeRefused) || m.env.Unapproved() == nil {
 		t.Errorf("a yes to sending covered a deletion: %v", err)
 	}
-	for _, keys := range []string{"Control+v", "Shift+Insert", "Tab Meta+c"} {
+	m.does("click", `{"index": <Pay>}`)
+	if m.env.Unapproved() == nil {
+		t.Error("a yes to paying made up for the refused deletion")
+	}
+	m.env.Guard().AddSecret(guard.Secret{Name: "token", Value: "Marker-7431-token", Site: site.URL})
+	_, _ = m.tries("input", `{"index": <Token>, "text": "<secret>token</secret>"}`) // It does not fit.
+	m.does("input", `{"index": <Key>, "text": "<secret>token</secret>"}`)
+	if seen, _ := m.env.Observe(t.Context()); strings.Contains(seen.Text, "Marker") {
+		t.Errorf("the model sees %s", seen.Text)
+	}
+	for _, keys := range []string{"Backspace", "Control+v", "Shift+Insert", "Tab Meta+c"} {
 		if _, err := m.tries("send_keys", `{"keys": "`+keys+`"}`); !problem.Is(err, guard.CodeRefused) {
 			t.Errorf("%s: %v", keys, err)
 		}
 	}
-	site.Expect(t, "paid", "paid")
+	site.Expect(t, "paid", "paid", "paid")
 }
 
 func TestAPageCannotChangeWhatWasApproved(t *testing.T) {
@@ -203,11 +221,19 @@ func TestNoUnlistedSiteGetsARequest(t *testing.T) {
 		let tried = 0; const count = () => tried++, socket = 'FAR/socket'.replace('http', 'ws');
 		fetch('FAR/fetch').catch(count); new WebSocket(socket).onerror = count; new EventSource('FAR/events').onerror = (e) => count(e.target.close());
 		new Worker(URL.createObjectURL(new Blob(["fetch('FAR/worker').catch(() => new WebSocket('" + socket + "').onerror = () => postMessage(1))"]))).onmessage = count;
-		navigator.sendBeacon('FAR/beacon'); navigator.serviceWorker?.register('/worker.js'); self.SharedWorker && new SharedWorker('/worker.js');
+		navigator.sendBeacon('FAR/beacon'); navigator.serviceWorker.register('/worker.js').catch(() => {}); self.SharedWorker && new SharedWorker('/worker.js');
 		self.fetchLater?.('FAR/later'); onpagehide = () => navigator.sendBeacon('FAR/farewell');
 		</script>`, "FAR", other)
-	site := sitetest.New(t, map[string]string{"/": page})
+	site := sitetest.New(t, nil)
 	site.Handle("/hop", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, other+"/redirect", http.StatusFound) })
+	site.Handle("/rules", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/speculationrules+json")
+		fmt.Fprintf(w, `{"prefetch": [{"urls": [%q]}]}`, other+"/header")
+	})
+	site.Handle("/", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Speculation-Rules", `"/rules"`)
+		site.Write(w, page)
+	})
 	site.Handle("/worker.js", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript")
 		fmt.Fprintf(w, "fetch(%q)", other+"/shared")
@@ -309,4 +335,13 @@ func TestPicturesHaveSecretsPaintedOver(t *testing.T) {
 	if left := red(t, m.env.Picture); shown < 1000 || left > 0 {
 		t.Errorf("%d of the secret's %d pixels are left", left, shown)
 	}
+}
+
+func TestAGrantForOneSiteCoversNoOther(t *testing.T) {
+	site := sitetest.New(t, map[string]string{"/": `<button onclick="fetch('OTHER/', {method: 'POST', mode: 'no-cors'}).then(() => tell('archived'))">It</button>`})
+	o := &owner{}
+	m := visit(t, site, patient, guard.Options{Ask: o.ask, Grants: []guard.Grant{{Kind: guard.Change, Site: guard.SiteName(site.Other)}}})
+	_, _ = m.tries("click", `{"index": <It>}`) // The refusal may come after the step.
+	sitetest.Until(t, "a refusal", func() bool { return m.env.Unapproved() != nil })
+	site.Expect(t)
 }

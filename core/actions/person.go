@@ -52,11 +52,13 @@ var askUser = define(action[askArgs]{
 		}
 		answer := t.env.ask(ctx, q)
 		switch {
+		case answer.TakingOver:
+			t.note("The browser was taken over instead.")
 		case answer.Choice == guard.No:
 			return problem.New(problem.NeedsYou, "The model asked "+question+", and got no answer.", "Put that in the task, or run it where you can answer.")
 		case q.Kind == guard.Code:
 			template := t.env.KeepSecret(guard.Secret{Value: answer.Text, Site: origin, OneTime: !namesPassword.MatchString(a.Question)})
-			t.note("To type the answer, write %s.", guard.Masked(script.Names(template)[0]))
+			t.note("The answer is now the secret %s.", dom.Quote(script.Names(template)[0]))
 		default:
 			t.note("The answer was %s.", quoteLong(answer.Text))
 		}
@@ -83,5 +85,7 @@ func (e *Env) Adopt(entries []*Entry) {
 	}
 	e.turn.Store(nil)
 	e.lastActed, e.owed = nil, nil
-	e.sentry.locked(func() { e.sentry.gesture, e.sentry.unapproved, e.sentry.declined = nil, nil, map[string]bool{} })
+	if slices.ContainsFunc(entries, func(entry *Entry) bool { return !entry.Dropped }) {
+		e.StartAfresh()
+	}
 }

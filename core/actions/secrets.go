@@ -21,7 +21,7 @@ var (
 	namesPassword = regexp.MustCompile(`(?i)pass(word|code|phrase|wort)|(\b|_)(pin|pwd?|pass)(\b|_)`)
 )
 
-const codeWords = `(verification|security|authenticat\w+|sms|\d.digit|two.(step|factor)) code|one.time|\b(t?otp|2fa|mfa)\b`
+const codeWords = `(verification|security|authenticat\w+|sms|\d.digit|two.(step|factor)) code|one.time.(code|pass|pin)|\b(t?otp|2fa|mfa)\b`
 
 // IsCodeField reports whether a field asks for a code that is of use only once.
 func IsCodeField(el *dom.Element) bool {
@@ -161,8 +161,12 @@ func (e *Env) reveal(ctx context.Context, template, origin string) (text string,
 			return e.values.Get(name)
 		}
 		var secret guard.Secret
-		if secret, err = e.Guard().Reveal(name, origin); problem.Is(err, problem.NeedsYou) && e.askFor(ctx, secret, origin) {
-			secret, err = e.Guard().Reveal(name, origin)
+		if secret, err = e.Guard().Reveal(name, origin); problem.Is(err, problem.NeedsYou) {
+			if answer := e.askFor(ctx, secret, origin); answer.TakingOver {
+				err = problem.New(CodeSignIn, "The browser was taken over to enter "+dom.Quote(name)+".", "")
+			} else {
+				secret, err = e.Guard().Reveal(name, origin)
+			}
 		}
 		secrets = append(secrets, secret)
 		return secret.Value
@@ -170,8 +174,8 @@ func (e *Env) reveal(ctx context.Context, template, origin string) (text string,
 	return text, secrets, err
 }
 
-// askFor asks the person for a secret that has no value, and reports whether they gave it.
-func (e *Env) askFor(ctx context.Context, secret guard.Secret, origin string) bool {
+// askFor asks the person for a secret that has no value.
+func (e *Env) askFor(ctx context.Context, secret guard.Secret, origin string) guard.Answer {
 	site := guard.SiteName(origin)
 	answer := e.ask(ctx, guard.Question{Kind: guard.Code, Site: site, Address: origin,
 		Text: fmt.Sprintf("Enter %s for %s.", dom.Quote(cmp.Or(strings.TrimRight(secret.Label, ":* "), secret.Name)), site)})
@@ -179,7 +183,7 @@ func (e *Env) askFor(ctx context.Context, secret guard.Secret, origin string) bo
 		secret.Value, secret.Kept = answer.Text, false
 		e.Guard().AddSecret(secret)
 	}
-	return answer.Choice != guard.No
+	return answer
 }
 
 // mayType asks before a secret goes where the person would not expect it, though on its own site.

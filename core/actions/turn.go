@@ -107,6 +107,7 @@ func (e *Env) Do(ctx context.Context, step script.Step) (Result, error) {
 		err = t.limited(ctx, t.run)
 	}
 	t.over.Store(true)
+	e.endGesture()
 	if errors.Is(err, errNotNeeded) {
 		t.result.Skipped, err = true, nil
 	}
@@ -207,7 +208,7 @@ func (t *turn) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if err := t.awaitSave(ctx); err != nil {
+	if err := errors.Join(t.awaitSave(ctx), t.awaitUnknownSave(ctx)); err != nil {
 		return err
 	}
 	if err := b.run(ctx, t); err != nil || t.Acted.IsZero() {

@@ -18,6 +18,9 @@ import (
 // mostKeys is the longest text that is typed key by key.
 const mostKeys = 120
 
+// shortestCut is the least of a secret that is worth masking.
+const shortestCut = 4
+
 // keyless are the input types whose value cannot be typed the same way in every language.
 var keyless = []string{"date", "time", "datetime-local", "month", "week", "color", "range"}
 
@@ -116,6 +119,9 @@ func (f *filling) fill(ctx context.Context) (err error) {
 	}
 	if err != nil {
 		return err
+	}
+	if cut := strings.TrimPrefix(field.Value, f.before); f.secret && len(cut) >= shortestCut && f.env.Guard().Mask(cut) == cut {
+		f.env.Guard().Hide(script.Names(f.Step.Text("text"))[0], cut) // The field has shortened or rewritten it.
 	}
 	if field.Value != f.before+f.text && (!f.secret || field.Value == "") {
 		f.Value = &field.Value

@@ -40,11 +40,8 @@ func (h *history) add(step replay.StepReport) {
 }
 
 func (h *history) addInterlude(interlude replay.Interlude) {
-	if interlude.Did == nil {
-		return
-	}
-	for _, step := range interlude.Did.Steps {
-		h.lines = append(h.lines, "DONE BY THE PERSON: "+actions.Label(step, interlude.Did)+".")
+	for _, step := range interlude.Did {
+		h.lines = append(h.lines, "DONE BY THE PERSON: "+actions.Label(step, nil)+".")
 	}
 }
 

@@ -34,8 +34,9 @@ func (o LaunchOptions) tidy() error {
 	return removeTraces(o.ProfileDir)
 }
 
-// firstPreferences keep what is typed into forms out of "Web Data", and pages out of the history.
-const firstPreferences = `{"autofill": {"profile_enabled": false, "credit_card_enabled": false}, "history": {"saving_disabled": true}}`
+// firstPreferences keep what is typed into forms out of "Web Data", and pages out of the history. Preloading is off
+// because no gate can hold its requests.
+const firstPreferences = `{"net": {"network_prediction_options": 2}, "autofill": {"profile_enabled": false, "credit_card_enabled": false}, "history": {"saving_disabled": true}}`
 
 // makeProfile leaves the settings of a profile that exists alone.
 func makeProfile(dir string) error {

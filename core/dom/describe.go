@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"errand/core/cdp"
+	"errand/core/script"
 )
 
 const (
@@ -49,6 +50,8 @@ type numbering struct {
 	sync.Mutex
 	refs    []Ref
 	numbers map[Ref]int
+	// said holds, by number, a *script.Target with the kind and name that each control was last described by.
+	said sync.Map
 }
 
 func (n *numbering) of(ref Ref) int {
@@ -77,6 +80,15 @@ func Numbered(tab *cdp.Tab, number int) (Ref, bool) {
 		return Ref{}, false
 	}
 	return n.refs[number-1], true
+}
+
+// Glimpse returns the kind and name of a numbered element as it was last described, or nil.
+func Glimpse(tab *cdp.Tab, number int) (target *script.Target) {
+	if top := tab.Top(); top != nil {
+		value, _ := note[numbering](top).said.Load(number)
+		target, _ = value.(*script.Target)
+	}
+	return target
 }
 
 // Sight limits what a description shows. Its zero value shows everything.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"errand/core/cdp"
+	"errand/core/script"
 )
 
 // numberLike matches page text that could pass for a control's number.
@@ -63,6 +64,7 @@ func (r *renderer) render(frame frameLines, indent string, away int) {
 			continue
 		case l.Kind != "":
 			here.number = r.numbers.of(Ref{frame.doc, l.ID})
+			r.numbers.said.Store(here.number, &script.Target{Kind: l.Kind, Name: l.Text})
 			here.text += fmt.Sprintf("[%d] %s", here.number, r.control(l))
 		case strings.Trim(l.Text, " |") == "":
 			continue

@@ -1,18 +1,12 @@
 package guard
 
 import (
-	"cmp"
-	"encoding/json"
-	"net/http"
-	"net/url"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// This file says what an action would do: from the words on a control before it is used, and from each request
-// that it then causes. Words only choose which question to ask, and when. A write that nothing explains is a Change.
+// This file says what a control would do, from the words on it. They only choose which question is asked, and when.
 
 func words(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + pattern) }
 
@@ -57,121 +51,11 @@ func OfQuestion(text string) Kind {
 	return OfLabel(phrases...)
 }
 
-var (
-	verbs = []struct {
-		kind  Kind
-		words []string
-	}{
-		{Delete, strings.Fields("delete del destroy remove erase trash purge wipe revoke deactivate terminate unsubscribe")},
-		{Pay, strings.Fields("pay payment payments purchase buy charge charges transfer transfers withdraw donate order orders")},
-		{Send, strings.Fields("send publish tweet reply invite approve")},
-		{Change, strings.Fields("logout signout logoff")},
-	}
-	// verbFields are the parameters whose value says what a request is for.
-	verbFields = words(`^_?(action|act|op|operation(name)?|do|cmd|command|method|mode|intent|task)$`)
-	wordStart  = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	signsOut   = words(`\b(log|sign) (out|off)\b`)
-	reads      = regexp.MustCompile(`^(get|fetch|load|validate|preview|find|search|lookup)\b|\b(search|suggest|suggestions|autocomplete|typeahead|lookup|query|filter)$`)
-	mutation   = regexp.MustCompile(`(?:^|[\s}])mutation\b([^(]*)`)
-)
-
-// spell turns deleteAll.php or delete_all into "delete all".
-func spell(name string) string {
-	name = wordStart.ReplaceAllString(strings.TrimSuffix(name, path.Ext(name)), "$1 $2")
-	name = strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' }), " ")
-	return signsOut.ReplaceAllString(name, "$1$2")
-}
-
-// ofNames returns the gravest kind whose verb is in a short name. A long one is the title of an article.
-func ofNames(names []string) Kind {
-	for _, v := range verbs {
-		for _, name := range names {
-			if parts := strings.Fields(spell(name)); len(parts) <= 3 && slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(v.words, part) }) {
-				return v.kind
-			}
-		}
-	}
-	return ""
-}
-
-// OfRequest returns what a request does, or "" when it only reads.
-func OfRequest(method, address, body string) Kind {
-	u, err := parseRequested(address)
-	if err != nil {
-		return Change
-	}
-	segments := strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' })
-	// What a request does is said at the end of its path, before or after a record's number.
-	ending := segments[max(0, len(segments)-2):]
-	stated, graphQL := statedIn(u.Query(), body)
-	switch kind := ofNames(slices.Concat(ending, stated)); {
-	case method == http.MethodDelete:
-		return Delete
-	case method == http.MethodOptions:
-		return ""
-	case method == http.MethodGet || method == http.MethodHead:
-		return ofLink(kind, u, slices.Concat(ending, stated))
-	case graphQL == "query":
-		return ""
-	case kind != Delete && graphQL == "" && method == http.MethodPost && len(stated) == 0 && len(ending) > 0 && reads.MatchString(spell(ending[len(ending)-1])):
-		return ""
-	default:
-		return cmp.Or(kind, Change)
-	}
-}
-
-// ofLink is for a request that should only read. Some sites delete with one all the same, and a few pay or send.
-func ofLink(kind Kind, u *url.URL, names []string) Kind {
-	isVerb := func(name string) bool {
-		return slices.Contains(strings.Fields("pay buy transfer withdraw send publish approve"), strings.Split(spell(name), " ")[0])
-	}
-	if kind == Delete || kind == Change || u.RawQuery != "" && slices.ContainsFunc(names, isVerb) {
-		return kind
-	}
-	return ""
-}
-
-// statedIn returns what a request's parameters say that it is for and, if it is GraphQL, "query" or "mutation".
-func statedIn(params url.Values, body string) (stated []string, graphQL string) {
-	var calls []map[string]any
-	if json.Unmarshal([]byte(body), &calls) != nil && json.Unmarshal([]byte("["+body+"]"), &calls) != nil {
-		form, _ := url.ParseQuery(body) // What cannot be read states nothing.
-		for name, values := range form {
-			params[name] = append(params[name], values...)
-		}
-	}
-	queries := 0
-	for _, call := range calls {
-		for name, value := range call {
-			if text, ok := value.(string); ok {
-				params.Add(name, text)
-			}
-		}
-		query, _ := call["query"].(string)
-		if found := mutation.FindStringSubmatch(query); found != nil {
-			stated, graphQL = append(stated, strings.Split(found[1], "{")...), "mutation"
-		} else if query = strings.TrimSpace(query); strings.HasSuffix(query, "}") && (strings.HasPrefix(query, "query") || strings.HasPrefix(query, "{")) {
-			queries++
-		}
-	}
-	if queries > 0 && queries == len(calls) {
-		graphQL = "query"
-	}
-	for name, values := range params {
-		if verbFields.MatchString(name) {
-			stated = append(stated, values...)
-		} else if slices.Contains([]string{"delete", "remove", "destroy"}, strings.Split(spell(name), " ")[0]) {
-			stated = append(stated, "delete")
-		}
-	}
-	return stated, graphQL
-}
-
 var gravity = map[Kind]int{Change: 1, Confirm: 1, Send: 2, Pay: 3, Delete: 3}
 
 // Includes reports whether a yes to an action of this kind also covers a request of another that the action makes.
 func (k Kind) Includes(other Kind) bool {
-	return k == other || gravity[k] > gravity[other] || k == Confirm && other == Change
+	return k == other || gravity[k] > 0 && other == Change
 }
 
 // Graver returns the kind that says more of what is at stake.

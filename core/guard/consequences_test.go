@@ -28,14 +28,19 @@ func TestWhatARequestDoes(t *testing.T) {
 	for want, requests := range map[Kind][]string{
 		Delete: {
 			"DELETE /items/3", "GET /items/3/delete", "GET /delete_item.php?id=3", "GET /admin?action=deleteAll", "GET /list?remove=3", "POST /items/3 _method=DELETE",
-			`POST /api {"op":"purge"}`, `POST /graphql {"query":"mutation DeleteNote($id: ID!) { x }"}`, "POST /delete/search", "POST /search action=delete",
+			`POST /api {"op":"purge"}`, `POST /graphql {"query":"mutation DeleteNote($id: ID!) { x }"}`, "POST /delete/search", "GET /orders/7/cancel", `POST /records/delete {"query":"{}"}`, "POST /search action=delete",
 			`POST /graphql [{"query":"{ me }"},{"query":"mutation { removeNote(id: 1) }"}]`,
 		},
-		Pay:    {"POST /orders", "POST /api/payments/7", "GET /transfer?to=x"},
-		Send:   {"POST /mail/send", "GET /publish?id=3"},
-		Change: {"POST /x", "PUT /search", "PATCH /items/3", "GET /logout", "GET /sign-out", `POST /graphql {"id":"abc"}`, `POST /graphql {"query":"mutation Star { star }"}`, "POST /search/7/star"},
+		Pay:  {"POST /orders", "POST /api/payments/7", "GET /transfer?to=x", "POST /api/validate-and-pay"},
+		Send: {"POST /mail/send", "GET /publish?id=3", "GET /invoices/7/approve"},
+		Change: {
+			"POST /x", "PUT /search", "PATCH /items/3", "GET /logout", "GET /sign-out", `POST /graphql {"id":"abc"}`, `POST /graphql {"query":"mutation Star { star }"}`, "POST /search/7/star",
+			"POST /save-search", "POST /invoices/7/validate", "PUT /api/beacon", "POST /socket.io/", "POST /list/7",
+		},
 		"": {
 			"GET /orders?page=2", "GET /send", "GET /blog/how-to-delete-old-files-safely", "GET /search?q=delete", "GET /deleted", "OPTIONS /items/3/delete",
+			"GET /hotels/costa-del-sol", "GET /mail/trash", "GET /rows?removeDuplicates=true", "GET /en/logout.json", "GET /items/7/update", "POST /api/telemetry",
+			"POST /api/orders/list", `POST /graphql {"operationName":"OrdersList"}`,
 			"POST /search q=gear", "POST /orders/search", "POST /api/getOrders", `POST /graphql {"query":"query Orders { orders { id } }"}`,
 		},
 	} {

@@ -195,6 +195,13 @@ func (g *Guard) Unmask(text string) string {
 	return text
 }
 
+// Hide masks, as a secret's, another value that gives it away.
+func (g *Guard) Hide(name, value string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.mask(name, value)
+}
+
 // mask masks a value from now on, under this name rather than any earlier one. It needs g.mu.
 func (g *Guard) mask(name, value string) {
 	if value != "" && !slices.ContainsFunc(g.hidden, func(h hidden) bool { return h.name == name && h.value == value }) {

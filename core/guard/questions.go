@@ -64,6 +64,8 @@ const (
 type Answer struct {
 	Choice Choice
 	Text   string
+	// TakingOver says that the person gave no answer because they are taking the browser over.
+	TakingOver bool
 }
 
 // Grant is a lasting yes.

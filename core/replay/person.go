@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"errand/core/actions"
-	"errand/core/dom"
-	"errand/core/guard"
 	"errand/core/problem"
 	"errand/core/script"
 )
@@ -25,59 +23,11 @@ type Person interface {
 type Interlude struct {
 	// Happened says that the page may have changed meanwhile.
 	Happened bool
-	// Did is what the person did, or nil.
-	Did *script.Automation
+	// Did is what the person did, in plain text with secrets masked.
+	Did []script.Step
 }
 
 var errCaptcha = problem.New(actions.CodeCaptcha, "The site wants proof that a person is there.", "Pass its test, then continue.")
-
-// doneByHand counts the steps from one on that the person has just done, which must not be done twice.
-func doneByHand(env *actions.Env, steps []script.Step, did *script.Automation) (count int) {
-	if did == nil {
-		return 0
-	}
-	for _, theirs := range did.Steps {
-		if e := theirs.Effects; e != nil && slices.ContainsFunc(e.Requests, func(r script.Request) bool { return r.Refused }) {
-			continue
-		}
-		// They may have passed over a field, or set a step's own value aside for another.
-		if ahead := slices.IndexFunc(steps[count:], func(s script.Step) bool { return !isEdit(s) || sameStep(env, s, theirs, did) }); ahead >= 0 &&
-			sameStep(env, steps[count+ahead], theirs, did) && (ahead == 0 || !isEdit(theirs)) {
-			count += ahead + 1
-		}
-	}
-	return count
-}
-
-func sameStep(env *actions.Env, ours, theirs script.Step, did *script.Automation) bool {
-	ours, theirs = env.Resolve(ours), script.Values{Variables: did.Variables}.Resolve(theirs)
-	if ours.Target == nil || theirs.Target == nil {
-		return false
-	}
-	// Enter in a form does what its button does.
-	if writes(ours) && writes(theirs) && ours.Target.Hints.Form != "" && ours.Target.Hints.Form == theirs.Target.Hints.Form &&
-		(ours.Action == script.SendKeys) != (theirs.Action == script.SendKeys) {
-		return true
-	}
-	return ours.Action == theirs.Action && dom.Name(ours.Target) == dom.Name(theirs.Target)
-}
-
-func isEdit(s script.Step) bool {
-	return s.Action == script.Input || s.Action == script.SelectDropdown || s.Action == script.SetChecked
-}
-
-// writes reports whether doing a step again could do something twice.
-func writes(s script.Step) bool {
-	e := s.Effects
-	switch {
-	case s.Part != "" && s.Part != script.PartPaging:
-		return false
-	case e == nil:
-		return s.Action != script.Navigate && s.Action != script.Input
-	}
-	return e.Downloads > 0 || e.OpensTab || e.ClosesTab || len(e.Dialogs) > 0 || s.Action == script.SwitchTab || s.Action == script.CloseTab || s.Params["new_tab"] == true ||
-		slices.ContainsFunc(e.Requests, func(r script.Request) bool { return guard.OfRequest(r.Method, r.URL, "") != "" })
-}
 
 // rescue calls the person to a step that met a sign-in page or a CAPTCHA, and returns the step to go on from.
 // Any other failure is returned as it is.
@@ -101,13 +51,13 @@ func (p *player) rescue(ctx context.Context, i int, result actions.Result, failu
 		return i, problem.New(problem.NeedsYou, why.What, why.Next)
 	}
 	step := p.steps[i]
-	byHand := doneByHand(p.env, p.steps[i:], interlude.Did)
+	byHand, err := p.doneByHand(i, interlude.Did)
 	sent := result.Wrote || result.Acted && writes(step)
 	switch {
 	case step.Part == script.PartCaptcha:
 		return i + 1, nil
-	case byHand > 0:
-		return i + byHand, nil
+	case byHand > 0 || err != nil:
+		return i + byHand, err
 	case result.Acted && (captcha || !sent) && p.env.Arrived(ctx, step):
 		return i + 1, nil
 	case sent:

@@ -130,19 +130,24 @@ func Run(ctx context.Context, env *actions.Env, a *script.Automation, options Op
 
 // play does one step, and returns the one to go on with. arriving says that the step before was not the last done.
 func (p *player) play(ctx context.Context, i int, arriving bool) (next int, err error) {
+	var unsure error
 	if p.options.Person != nil {
 		interlude, err := p.options.Person.Between(ctx)
 		if err != nil {
 			return i, err
 		}
-		if count := doneByHand(p.env, p.steps[i:], interlude.Did); count > 0 {
+		var count int
+		if count, unsure = p.doneByHand(i, interlude.Did); count > 0 {
 			return i + count, nil
 		}
 	}
 	began := time.Now()
 	r := StepReport{Index: i, Action: p.steps[i].Action, Label: p.env.Label(p.steps[i]), Status: Running}
 	p.tell(r)
-	result, err := p.do(ctx, i, arriving)
+	var result actions.Result
+	if err = unsure; err == nil {
+		result, err = p.do(ctx, i, arriving)
+	}
 	if err == nil && i == len(p.steps)-1 {
 		err = p.env.Confirm(ctx)
 		result.Acted, result.Wrote = true, true

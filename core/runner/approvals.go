@@ -48,7 +48,7 @@ func (a *asker) dismiss() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.answer != nil {
-		a.answer <- guard.Answer{}
+		a.answer <- guard.Answer{TakingOver: true}
 		a.answer = nil
 	}
 }

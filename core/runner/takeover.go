@@ -8,6 +8,7 @@ import (
 	"errand/core/problem"
 	"errand/core/record"
 	"errand/core/replay"
+	"errand/core/script"
 )
 
 // wish is what the person wants of a task or replay.
@@ -150,7 +151,9 @@ func (j *job) lend(ctx context.Context, interlude *replay.Interlude) error {
 		}
 	}
 	if did := recorder.Leave(); did != nil {
-		interlude.Did = did
+		for _, step := range did.Steps {
+			interlude.Did = append(interlude.Did, script.Values{Variables: did.Variables}.Resolve(step))
+		}
 		j.offerPasswords(did)
 	}
 	j.camera.want()

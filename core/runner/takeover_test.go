@@ -130,28 +130,55 @@ func TestThePersonIsCalledAndTheRunGoesOn(t *testing.T) {
 		site.Expect(t, "sent", "receipt")
 	})
 
-	t.Run("what they did by hand is not done again", func(t *testing.T) {
-		site := sitetest.New(t, nil)
-		loading := make(chan bool)
-		site.Handle("/", func(w http.ResponseWriter, _ *http.Request) {
-			<-loading
-			<-loading
-			site.Write(w, `<button id=a onclick="tell('a')">Add one</button><button onclick="tell('b')">Finish</button>`)
+	const details, pay = `{"click": {"target": {"kind": "button", "name": "Details"}}}`, `{"click": {"target": {"kind": "button", "name": "Pay"}}}`
+	for name, c := range map[string]struct {
+		steps  string
+		clicks []string
+		status string
+		want   string
+	}{
+		"what they did is not done again":     {details + "," + pay, []string{"#details"}, StatusDone, "details,paid"},
+		"nor what they passed over":           {details + "," + pay, []string{"#pay"}, StatusDone, "paid"},
+		"nor what they did the time before":   {pay, []string{"#pay", "#help"}, StatusDone, "paid"},
+		"a form that did not go is not done":  {`{"input": {"text": "5", "target": {"name": "Amount"}}}, {"click": {"target": {"kind": "button", "name": "Send"}}}`, []string{"#send"}, StatusDone, "a=5"},
+		"a step out of turn stops the replay": {`{"click": {"target": {"name": "Details"}, "effects": {"requests": [{"method": "POST", "url": "/tell"}]}}},` + pay, []string{"#pay"}, StatusStopped, "paid"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			site, loading := sitetest.New(t, nil), make(chan bool)
+			site.Handle("/", func(w http.ResponseWriter, _ *http.Request) {
+				<-loading
+				<-loading
+				site.Write(w, `<button id=details onclick="tell('details')">Details</button><button id=pay onclick="tell('paid')">Pay</button><button id=help onclick="this.after('?')">Help</button>
+					<form method=post action=/x><label>Amount <input name=a required></label><button id=send>Send</button></form>`)
+			})
+			run, err := r.StartReplay(ReplayRequest{Script: parse(t, `[{"navigate": {"url": "`+site.URL+`"}},`+c.steps+`]`)})
+			check(t, err)
+			loading <- true
+			check(t, r.Pause(run.ID))
+			loading <- true
+			for _, selector := range c.clicks {
+				until(t, r, run.ID, func(run Run) bool { return run.Paused && !run.TakenOver })
+				person := sitetest.NewPerson(t, r.job(run.ID).stage.env)
+				check(t, r.TakeOver(run.ID))
+				until(t, r, run.ID, func(run Run) bool { return run.TakenOver })
+				person.Click(selector)
+				check(t, r.Pause(run.ID))
+			}
+			finish(t, r, c.status)(run, r.Resume(run.ID))
+			site.Expect(t, strings.Split(c.want, ",")...)
 		})
-		run, err := r.StartReplay(ReplayRequest{Script: parse(t, `[{"navigate": {"url": "`+site.URL+`"}},
-			{"click": {"target": {"kind": "button", "name": "Add one"}}}, {"click": {"target": {"name": "Finish"}}}]`)})
+	}
+
+	t.Run("taking over at a question", func(t *testing.T) {
+		fixture.Model(t, modeltest.InOrder(
+			modeltest.Always(modeltest.Act(modeltest.Do("ask_user", map[string]any{"question": "Is it a one-time or a monthly payment?"}))),
+			modeltest.Always(modeltest.Done("Fine."))))
+		run, err := r.StartTask(TaskRequest{Task: "Look at " + startPortal(t).URL + "/home", Model: scriptedModel})
 		check(t, err)
-		loading <- true
-		check(t, r.Pause(run.ID))
-		loading <- true
-		until(t, r, run.ID, func(run Run) bool { return run.Paused })
-		person := sitetest.NewPerson(t, r.job(run.ID).stage.env)
+		asked(t, r, run.ID, "text")
 		check(t, r.TakeOver(run.ID))
-		until(t, r, run.ID, func(run Run) bool { return run.TakenOver })
-		site.Expect(t)
-		person.Click("#a")
+		until(t, r, run.ID, func(run Run) bool { return run.TakenOver || run.Finished() })
 		finish(t, r, StatusDone)(run, r.Resume(run.ID))
-		site.Expect(t, "a", "b")
 	})
 
 	t.Run("a model calls for a hand, and its automation signs in from the vault", func(t *testing.T) {
@@ -163,7 +190,9 @@ func TestThePersonIsCalledAndTheRunGoesOn(t *testing.T) {
 				return modeltest.Act(modeltest.Do("ask_user", map[string]any{"question": "Which month?"}), p.Click("Report"))
 			},
 			func(p modeltest.Prompt) modeltest.Reply { return modeltest.Act(p.Click("Report")) },
-			func(p modeltest.Prompt) modeltest.Reply { return modeltest.Act(p.Input("Title", "June"), p.Click("Send")) },
+			func(p modeltest.Prompt) modeltest.Reply {
+				return modeltest.Act(p.Input("Title", "June"), p.Click("Send"))
+			},
 			modeltest.Always(modeltest.Done("Sent.")),
 		))
 		run, err := r.StartTask(TaskRequest{Task: "Send the report at " + site.URL + "/report", Model: scriptedModel})
