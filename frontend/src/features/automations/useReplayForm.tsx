@@ -1,17 +1,37 @@
 import { useState } from "react";
-import { runs, type Automation, type Variable } from "../../api";
+import { runs, vault, type Automation, type Variable } from "../../api";
+import { errorOf, problemOf } from "../../api/problem";
 import { Field } from "../../ui/Field";
 import { FileField } from "../../ui/FileField";
 import { useStart } from "../runs/useStart";
+import { useVault } from "../vault/useVault";
+import { SecretField } from "./SecretField";
 
 /** Says whether a replay cannot start until the person gives this value. */
 export const isNeeded = (variable: Variable) =>
-  variable.secret ? !variable.supplied : variable.file && variable.default === "";
+  variable.secret ? !variable.supplied && !variable.one_time : variable.file && variable.default === "";
+
+const cannotGoWithout = errorOf({
+  code: "needs_secret",
+  what: "This automation cannot run without a secret from your vault.",
+  next: "Run it again and unlock the vault, or open the automation and type the secret for one run.",
+});
+
+export function useStartReplay() {
+  const { offerUnlock } = useVault();
+  return async (id: number, values: Record<string, string>) => {
+    await offerUnlock(() => vault.ServesReplay(id, values));
+    return runs.StartReplay(id, values).catch((error: unknown) => {
+      throw problemOf(error).code === "vault_locked" ? cannotGoWithout : error;
+    });
+  };
+}
 
 /** Gives a field for each variable, and the replay that uses what they hold. */
 export function useReplayForm({ id, variables }: Automation) {
   const [values, setValues] = useState(() => Object.fromEntries(variables.map((v) => [v.name, v.default])));
-  const replay = useStart(() => runs.StartReplay(id, values));
+  const startReplay = useStartReplay();
+  const replay = useStart(() => startReplay(id, values));
   const firstNeeded = variables.find(isNeeded);
 
   const fields = variables.map((variable) => {
@@ -23,14 +43,9 @@ export function useReplayForm({ id, variables }: Automation) {
       autoFocus: variable === firstNeeded,
     };
     if (variable.file) return <FileField key={variable.name} {...props} />;
-    if (variable.secret) return <Field key={variable.name} {...props} type="password" hint={secretHint(variable)} />;
+    if (variable.secret) return <SecretField key={variable.name} variable={variable} {...props} />;
     return <Field key={variable.name} {...props} multiline={variable.default.includes("\n")} />;
   });
 
   return { fields, replay };
-}
-
-function secretHint({ site, supplied }: Variable): string {
-  if (supplied) return "Leave this empty to use the one that this computer supplies.";
-  return site ? `Typed only at ${site}, and never saved.` : "Never saved.";
 }

@@ -34,7 +34,7 @@ export function QuestionCard({ runID, question }: Props) {
         <span className="badge">
           <Hand />
         </span>
-        <div className="question-words grow">
+        <div className="question-words grow" tabIndex={0}>
           <h2 id={heading}>{question.kind === "help" ? "Errand needs you" : question.text}</h2>
           {question.kind === "help" && <p>{question.text}</p>}
           <Facts question={question} />
@@ -53,11 +53,11 @@ export function QuestionCard({ runID, question }: Props) {
   );
 }
 
-function Facts({ question: { kind, element, details, address } }: { question: Question }) {
+function Facts({ question: { kind, text, element, details, address } }: { question: Question }) {
   const facts = [
-    { name: "Using", lines: [element] },
-    { name: "Details", lines: details ?? [] }, // Go sends an empty list as null.
+    { name: "Step", lines: text.includes(element) ? [] : [element] },
     { name: kind === "visit" ? "Address" : "Page", lines: [address] },
+    { name: "Details", lines: details ?? [] }, // Go sends an empty list as null.
   ].filter(({ lines }) => lines.some(Boolean));
   return (
     facts.length > 0 && (

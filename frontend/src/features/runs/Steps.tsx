@@ -21,7 +21,7 @@ export function Steps({ run, picked, onPick }: Props) {
     // The list draws its rows one pass after this effect.
     const frame = requestAnimationFrame(() => box.current?.scrollTo({ top: box.current.scrollHeight }));
     return () => cancelAnimationFrame(frame);
-  }, [follow, run.steps.length, waiting]);
+  }, [follow, run.steps.length, waiting, run.question?.id, run.paused]);
 
   return (
     <section className="steps card" ref={box}>
@@ -76,6 +76,6 @@ function waitingFor(run: Run): string | undefined {
     return undefined;
   if (run.status === "queued") return "Waiting for the run before it to finish…";
   if (run.listening) return run.steps.length === 0 ? "Your steps will appear here." : undefined;
-  if (run.kind === "task" && run.browser) return "Thinking…";
-  return run.steps.length === 0 ? "Opening the browser…" : undefined;
+  if (run.steps.length === 0) return "Getting started…";
+  return run.kind === "task" ? "Thinking…" : undefined;
 }
