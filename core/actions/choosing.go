@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strings"
 
 	"errand/core/cdp"
 	"errand/core/dom"
@@ -40,7 +41,7 @@ func quoteAll(texts []string) string {
 
 var selectDropdown = define(action[selectArgs]{
 	Name:   script.SelectDropdown,
-	Help:   "Choose an option of a select or combobox by its text.",
+	Help:   "Choose an option of a select or combobox by its text. In a multiple one: A | B.",
 	Hidden: []string{"texts"},
 	Aims:   aimsAlways,
 	Check: func(a selectArgs) error {
@@ -119,6 +120,9 @@ func (t *turn) choose(ctx context.Context, el *dom.Element, texts []string) erro
 	if err != nil {
 		return err
 	}
+	if t.live && field.Multiple && len(texts) == 1 && field.OptionsNamed(texts[0]) == nil {
+		texts = t.chooseSeveral(texts[0])
+	}
 	if !field.Multiple && len(texts) != 1 {
 		return problem.New(CodeNotFound, dom.Name(t.step.Target)+" takes exactly one choice.", "Choose it yourself, then continue.")
 	}
@@ -158,6 +162,17 @@ func (t *turn) choose(ctx context.Context, el *dom.Element, texts []string) erro
 	}
 	_, err = el.Choose(ctx, positions)
 	return unlessGone(err)
+}
+
+// chooseSeveral reads a model's choices, which it writes as the description lists them, and stores them one by one.
+func (t *turn) chooseSeveral(text string) (texts []string) {
+	var stored []any
+	for each := range strings.SplitSeq(text, "|") {
+		each = strings.TrimSpace(each)
+		texts, stored = append(texts, each), append(stored, script.Escape(each))
+	}
+	t.Step.Params = map[string]any{"texts": stored}
+	return texts
 }
 
 // unlessGone passes over a page that left because of the action itself.

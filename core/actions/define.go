@@ -117,7 +117,7 @@ func (d *definition) decode(params map[string]any, into any) error {
 
 func definitions() []*definition {
 	return []*definition{
-		navigate, goBack, reload, wait, click, input, selectDropdown, setChecked, sendKeys, scroll, hover, drag, uploadFile,
+		navigate, goBack, reload, wait, click, input, selectDropdown, setChecked, sendKeys, scroll, hover, drag, specialClick, uploadFile,
 		switchTab, closeTab, askUser, done,
 	}
 }

@@ -33,32 +33,36 @@ type clickArgs struct {
 	Answer    *string  `json:"answer,omitempty"`
 }
 
+func (a clickArgs) check() error {
+	if !slices.Contains([]string{"", "left", "right", "middle"}, a.Button) || a.Count < 0 || a.Count > 3 {
+		return errors.New(`its "button" must be left, right or middle, and its "count" at most 3`)
+	}
+	_, err := cdp.ParseModifiers(a.Modifiers)
+	return err
+}
+
+func (a clickArgs) label(s script.Step) string {
+	verb := "Click "
+	switch {
+	case a.Count > 1:
+		verb = "Double-click "
+	case a.Button == "right":
+		verb = "Right-click "
+	case len(a.Modifiers) > 0:
+		verb = strings.Join(a.Modifiers, "+") + "-click "
+	case s.Target != nil && s.Target.Kind == dom.KindOption:
+		verb = "Choose "
+	}
+	return verb + dom.Name(s.Target)
+}
+
 var click = define(action[clickArgs]{
 	Name:   script.Click,
 	Help:   "Click an element. answer is only for a box that the page said it will open to ask for text.",
 	Hidden: []string{"x", "y", "button", "count", "modifiers"},
 	Aims:   aimsAlways,
-	Check: func(a clickArgs) error {
-		if !slices.Contains([]string{"", "left", "right", "middle"}, a.Button) || a.Count < 0 || a.Count > 3 {
-			return errors.New(`its "button" must be left, right or middle, and its "count" at most 3`)
-		}
-		_, err := cdp.ParseModifiers(a.Modifiers)
-		return err
-	},
-	Label: func(s script.Step, a clickArgs) string {
-		verb := "Click "
-		switch {
-		case a.Count > 1:
-			verb = "Double-click "
-		case a.Button == "right":
-			verb = "Right-click "
-		case len(a.Modifiers) > 0:
-			verb = strings.Join(a.Modifiers, "+") + "-click "
-		case s.Target != nil && s.Target.Kind == dom.KindOption:
-			verb = "Choose "
-		}
-		return verb + dom.Name(s.Target)
-	},
+	Check:  clickArgs.check,
+	Label:  func(s script.Step, a clickArgs) string { return a.label(s) },
 	Run: func(ctx context.Context, t *turn, a clickArgs) error {
 		t.mu.Lock()
 		t.promptAnswer = a.Answer
@@ -158,13 +162,18 @@ func (t *turn) mayPressAgain(ctx context.Context, el *dom.Element) bool {
 	return err == nil && !hears && t.interruptions <= 2
 }
 
-var hover = define(action[none]{
-	Name:  script.Hover,
-	Aims:  aimsAlways,
-	Label: func(s script.Step, _ none) string { return "Point at " + dom.Name(s.Target) },
-	Run: func(ctx context.Context, t *turn, _ none) error {
+var hover = define(action[spot]{
+	Name:   script.Hover,
+	Help:   "Point at an element, to open its menu or tip.",
+	Hidden: []string{"x", "y"},
+	Aims:   aimsAlways,
+	Label:  func(s script.Step, _ spot) string { return "Point at " + dom.Name(s.Target) },
+	Run: func(ctx context.Context, t *turn, a spot) error {
 		return t.use(ctx, func(el *dom.Element) error {
-			point, err := el.Aim(ctx, nil, dom.ToHover)
+			if err := t.mayPress(ctx, el, false); err != nil {
+				return err
+			}
+			point, err := el.Aim(ctx, offset(a.X, a.Y), dom.ToHover)
 			if err != nil {
 				return err
 			}

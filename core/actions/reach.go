@@ -49,19 +49,8 @@ func (t *turn) use(ctx context.Context, act func(*dom.Element) error) error {
 	if !numbered {
 		return t.seek(ctx, t.step.Target, act)
 	}
-	ref, known := dom.Numbered(t.Tab, index)
-	if !known {
-		return problem.New(CodeNotFound, fmt.Sprintf("There is no element [%d] on this page.", index), "")
-	}
-	if t.env.withheld(ref.Document) || ref.ID == 0 {
-		t.Dropped = true
-		t.note("Look at the page again.")
-		return cmp.Or(t.env.mayVisit(ctx, ref.Document.URL(), "", nil), errNotNeeded)
-	}
-	el, target, err := dom.Portray(ctx, ref.Document, ref.ID)
-	if errors.Is(err, cdp.ErrGone) {
-		return problem.New(CodeNotFound, fmt.Sprintf("Element [%d] has changed or gone since the page was described.", index), "")
-	} else if err != nil {
+	el, target, err := t.numbered(ctx, index, dom.Portray)
+	if err != nil {
 		return err
 	}
 	t.adopt(el, target)
@@ -69,11 +58,32 @@ func (t *turn) use(ctx context.Context, act func(*dom.Element) error) error {
 	return s.retry(ctx, func() error { return act(el) })
 }
 
+// numbered returns the element that the page's description gave a number to.
+func (t *turn) numbered(ctx context.Context, index int, portray func(context.Context, *cdp.Document, int) (*dom.Element, *script.Target, error)) (*dom.Element, *script.Target, error) {
+	ref, known := dom.Numbered(t.Tab, index)
+	if !known {
+		return nil, nil, problem.New(CodeNotFound, fmt.Sprintf("There is no element [%d] on this page.", index), "")
+	}
+	if t.env.withheld(ref.Document) || ref.ID == 0 {
+		t.Dropped = true
+		t.note("Look at the page again.")
+		return nil, nil, cmp.Or(t.env.mayVisit(ctx, ref.Document.URL(), "", nil), errNotNeeded)
+	}
+	el, target, err := portray(ctx, ref.Document, ref.ID)
+	if errors.Is(err, cdp.ErrGone) {
+		err = problem.New(CodeNotFound, fmt.Sprintf("Element [%d] has changed or gone since the page was described.", index), "")
+	}
+	return el, target, err
+}
+
 // adopt makes a model's element the step's target.
 func (t *turn) adopt(el *dom.Element, target *script.Target) {
 	t.Step = t.Step.MapText(func(template string) string { return template })
 	delete(t.Step.Params, "index")
 	t.step.Target, t.Step.Target = target, target.MapText(script.Escape)
+	if el.Spot != nil && slices.Contains([]string{script.Click, script.Hover, script.Drag}, t.step.Action) {
+		t.keepSpot("", el.Spot)
+	}
 	if el.Cookies {
 		t.Step.Part = script.PartCookies
 	}

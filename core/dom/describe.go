@@ -153,17 +153,35 @@ func gather(ctx context.Context, doc *cdp.Document) (page gathered, err error) {
 	return page, err
 }
 
-type clickables struct{ sync.Map }
+// marks holds the nodes that the page script has been told of.
+type marks struct{ sync.Map }
+
+type mark struct {
+	node     cdp.Node
+	function string
+}
 
 func markClickables(ctx context.Context, doc *cdp.Document) error {
 	listeners, err := doc.Listeners(ctx)
 	if err != nil {
 		return err
 	}
-	known := note[clickables](doc)
+	return errors.Join(
+		markFresh(ctx, doc, listeners, "markClickable", func(events []string) bool {
+			return hears(events, []string{"click", "mousedown", "pointerdown", "dblclick", "contextmenu"})
+		}),
+		// The root of a framework listens for everything, keys too, on behalf of what it holds.
+		markFresh(ctx, doc, listeners, "markDropZone", func(events []string) bool {
+			return slices.Contains(events, "drop") && !hears(events, keyEvents)
+		}))
+}
+
+// markFresh hands a function of the page script the nodes that pass a test for the first time.
+func markFresh(ctx context.Context, doc *cdp.Document, listeners map[cdp.Node][]string, function string, test func([]string) bool) error {
+	known := note[marks](doc)
 	var fresh []cdp.Node
 	for node, events := range listeners {
-		if _, seen := known.Load(node); !seen && hears(events, []string{"click", "mousedown", "pointerdown", "dblclick"}) {
+		if _, seen := known.Load(mark{node, function}); !seen && test(events) {
 			fresh = append(fresh, node)
 		}
 	}
@@ -173,7 +191,7 @@ func markClickables(ctx context.Context, doc *cdp.Document) error {
 	slices.SortFunc(fresh, cdp.Node.Compare)
 	fresh = fresh[:min(len(fresh), mostClickables)]
 	for _, node := range fresh {
-		known.Store(node, true)
+		known.Store(mark{node, function}, true)
 	}
-	return doc.CallWith(ctx, nil, "markClickable", fresh...)
+	return doc.CallWith(ctx, nil, function, fresh...)
 }

@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -220,8 +221,35 @@ func PortrayFocused(ctx context.Context, tab *cdp.Tab) (*Element, *script.Target
 	return nil, nil, nil
 }
 
+// PortrayDestination is Portray for an element that something is to be dropped on.
+func PortrayDestination(ctx context.Context, doc *cdp.Document, id int) (*Element, *script.Target, error) {
+	return portray(ctx, doc, "portrait", id, true)
+}
+
+// Bounds is where an element is in its frame's viewport.
+type Bounds struct {
+	cdp.Point
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// Measure returns where the element is.
+func (e *Element) Measure(ctx context.Context) (Bounds, error) {
+	var box *Bounds
+	if err := e.Document.Call(ctx, &box, "box", e.ID); err != nil || box == nil {
+		return Bounds{}, cmp.Or(err, cdp.ErrGone)
+	}
+	return *box, nil
+}
+
 func portray(ctx context.Context, doc *cdp.Document, function string, args ...any) (*Element, *script.Target, error) {
-	var p *Portrait
+	var p *struct {
+		Portrait
+		Shape *struct {
+			ID int `json:"id"`
+			cdp.Point
+		} `json:"shape"`
+	}
 	if err := doc.Call(ctx, &p, function, args...); err != nil {
 		return nil, nil, err
 	}
@@ -234,5 +262,8 @@ func portray(ctx context.Context, doc *cdp.Document, function string, args ...an
 	}
 	e, target := &Element{Document: doc, Page: p.Page, Facts: p.Element}, p.Target(frames)
 	target.Hints.Wiring, target.Hints.Keys, err = e.Wiring(ctx)
+	if p.Shape != nil {
+		e.ID, e.Spot = p.Shape.ID, &p.Shape.Point
+	}
 	return e, target, err
 }

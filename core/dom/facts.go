@@ -111,6 +111,8 @@ type Element struct {
 	Document *cdp.Document
 	Page     PageFacts
 	Facts
+	// Spot is set when Facts tell of a drawing but ID is one of its shapes: it is where that shape is.
+	Spot *cdp.Point
 }
 
 // ReadPage returns the facts of a document.

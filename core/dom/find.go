@@ -171,7 +171,7 @@ func findIn(ctx context.Context, docs []*cdp.Document, search Search, quick bool
 			if wrong != nil && facts.WithPassword {
 				continue
 			}
-			if c := judge(search, Element{doc, sighting.Page, facts}, known); facts.Hidden {
+			if c := judge(search, Element{Document: doc, Page: sighting.Page, Facts: facts}, known); facts.Hidden {
 				hidden = append(hidden, c)
 			} else {
 				shown = append(shown, c)

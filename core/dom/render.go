@@ -83,13 +83,23 @@ func (r *renderer) control(l line) string {
 		parts = append(parts, strconv.Quote(r.plain(l.Text)))
 	}
 	if l.Value != "" {
-		parts = append(parts, "value="+strconv.Quote(r.plain(l.Value)))
+		parts = append(parts, "value="+strconv.Quote(abridge(r.plain(l.Value))))
 	}
 	parts = append(parts, l.States...)
 	if len(l.Options) > 0 {
 		parts = append(parts, "options: "+r.plain(strings.Join(l.Options, " | ")))
 	}
 	return strings.Join(parts, " ")
+}
+
+// abridge keeps both ends of a long value, since the end is where typing goes on.
+func abridge(value string) string {
+	const head, tail = 250, 100
+	letters := []rune(value)
+	if len(letters) <= head+tail+50 {
+		return value
+	}
+	return fmt.Sprintf("%s…(%d more characters)…%s", string(letters[:head]), len(letters)-head-tail, string(letters[len(letters)-tail:]))
 }
 
 // Fit returns the description in at most maxChars bytes (0 means any length), and the numbers in it.

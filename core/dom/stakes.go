@@ -25,6 +25,8 @@ type Stakes struct {
 	Fields []Entered `json:"fields"`
 	// Beside names the buttons close to a field.
 	Beside []string `json:"beside"`
+	// Picture is what the picture on an element with no name shows, such as "delete".
+	Picture string `json:"picture"`
 }
 
 // Entered is one field of a form.

@@ -3,6 +3,7 @@
 import { spoilt } from './fields';
 import { controlAround, DIALOG, isDisabled } from './kinds';
 import { listen } from './listen';
+import { goesToInner } from './reacting';
 import { byNumber, leadOf, rewritten } from './registry';
 import { shownText } from './text';
 import { closest, contains, elementAt, origin, parentOf, textNodes } from './tree';
@@ -31,6 +32,7 @@ function lands(el: Element, hit: Element | null, anyPart = false): boolean {
   const holder = [el, ...labelsOf(el)].find((part) => contains(part, hit));
   // Text that is slotted into a shadow root is reported as its host.
   if (!holder) return el.querySelector('slot') !== null && (el.getRootNode() as Partial<ShadowRoot>).host === hit;
+  if (!anyPart && goesToInner(el, hit)) return false;
   return anyPart || !control || control === el || !contains(holder, control) || control.localName === 'canvas' || el.matches('select,[role=option],[role=menuitem],[role=tab]');
 }
 
@@ -72,8 +74,10 @@ export function aim(id: number, offset: Point | null, purpose: 'press' | 'hover'
   if (!face) return { obstacle: 'hidden' };
   if (purpose === 'press' && isDisabled(el)) return { obstacle: 'disabled' };
   if (isMoving(face)) return { obstacle: 'moving' };
+  // The inside of a shape that is only an outline belongs to its drawing.
+  const outlined = el instanceof SVGGeometryElement ? el.ownerSVGElement : null;
   const hits = ({ x, y }: Point): boolean =>
-    purpose === 'drop' ? stackAt(x, y).some((hit) => lands(el, hit, true)) : lands(el, elementAt(x, y), purpose === 'hover');
+    purpose === 'drop' ? stackAt(x, y).some((hit) => lands(el, hit, true) || hit === outlined) : lands(el, elementAt(x, y), purpose === 'hover');
   const faces = new Set([face, ...(el.matches('[type=checkbox],[type=radio]') ? labelsOf(el).filter(isVisible) : [])]);
   for (const block of [undefined, 'center', 'end', 'start'] as const) {
     if (block) face.scrollIntoView({ block, inline: offset && block === 'start' ? 'start' : 'center', behavior: 'instant' });

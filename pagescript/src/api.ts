@@ -3,14 +3,15 @@
 import { aftermath, begin } from './acting';
 import { aim, aimAround, aimThrough, isHovered } from './aim';
 import { noticeButtons } from './cookies';
-import { describe, markClickable } from './describe';
-import { subjectOf } from './facts';
+import { describe } from './describe';
 import { choose, enterField, focus, poise, readField, setValue } from './fields';
 import { frameFacts } from './frames';
 import { adopt, suspects } from './hosts';
 import { controlKind } from './kinds';
 import { legible, whereElement, whereTexts } from './legible';
+import { box, numberedPortrait } from './numbered';
 import { pageFacts } from './page';
+import { markClickable, markDropZone } from './reacting';
 import { endEdit, keptFile, watchChooser } from './record/edits';
 import { record } from './record/start';
 import { byNumber, rewritten } from './registry';
@@ -26,13 +27,7 @@ export const api = {
   leaf, markClickable, nextFrame, pageFacts, poise, readField, readToEnd, scroll, search, setValue, suspects,
   endEdit, keptFile, record, watchChooser,
   forbidSpeculation, legible, stakes, whereElement, whereTexts,
-
-  /** The portrait of a numbered element, unless it has gone or now says something else. */
-  portrait(id: number) {
-    const el = byNumber(id);
-    if (!el || rewritten(el)) return null;
-    return portrait(controlKind(el) ? el : subjectOf(el));
-  },
+  box, markDropZone, portrait: numberedPortrait,
 
   isRewritten(id: number): boolean {
     const el = byNumber(id);

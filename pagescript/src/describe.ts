@@ -1,25 +1,17 @@
 // Gathers what a person would see in and near the viewport, in reading order. Go turns it into text.
 
-import { toggleState } from './facts';
-import { iconOf, namesOf } from './names';
-import { checkedState, CELL, controlKind, HEADING, isDisabled, isField, isSecret, UNSEEN, valueOf } from './kinds';
+import { shapeKind, shapesOf, shapeStates, sizeOf } from './drawing';
+import { CELL, controlKind, HEADING, isField, UNSEEN } from './kinds';
+import { controlLine, isDraggable, type Line, scrollStates } from './lines';
+import { pictureOn } from './looks';
+import { namesOf } from './names';
 import { type PageFacts, pageFacts } from './page';
+import { isDropZone, listens, markClickable, offerApart } from './reacting';
 import { numberOf, report } from './registry';
+import { settle } from './settle';
 import { shownText, tidy } from './text';
 import { childrenOf, closest, contains, elementAt, upFrom } from './tree';
 import { canScroll, faceOf, labelsOf } from './visible';
-
-/** A run of text, a control, or the place of a frame. `away` is its distance from the viewport. */
-export interface Line {
-  away: number;
-  text?: string;
-  heading?: boolean;
-  id?: number;
-  kind?: string;
-  value?: string;
-  states?: string[];
-  options?: string[];
-}
 
 export interface Description {
   page: PageFacts;
@@ -40,47 +32,12 @@ interface Place {
   pointer: boolean;
   /** Inside something that already has a line, so only further controls matter. */
   named: boolean;
+  /** The line of the nearest control around it. */
+  within?: Line;
 }
 
 const REACH = 1000;
 const MANY_CHILDREN = 150;
-const MOST_OPTIONS = 40;
-
-const clickable = new WeakSet<Element>();
-
-/** Go reports the elements that have a click listener, which no script can see. */
-export function markClickable(...nodes: Node[]): void {
-  for (const node of nodes) if (node instanceof Element) clickable.add(node);
-}
-
-function statesOf(el: Element, kind: string): string[] {
-  const checked = checkedState(el);
-  const typed = el instanceof HTMLInputElement && kind === 'textbox' && el.type !== 'text';
-  return [
-    typed && el.type,
-    checked !== undefined && (checked ? 'checked' : 'unchecked'),
-    isSecret(el) && valueOf(el) !== '' && 'filled',
-    el.ariaSelected === 'true' && 'selected',
-    toggleState(el) || false,
-    el.matches('select[multiple]') && 'multiple',
-    el.matches(':required') && 'required',
-    el.matches('[readonly]') && 'readonly',
-    el.matches('[aria-invalid=true],:user-invalid') && 'invalid',
-    isDisabled(el) && 'disabled',
-  ].filter((state) => typeof state === 'string');
-}
-
-function controlLine(el: Element, kind: string, away: number): Line {
-  const names = namesOf(el, kind === 'clickable' ? 'text' : kind);
-  const line: Line = { away, id: report(el), kind, text: names.name || names.aliases?.[0] || iconOf(el), states: statesOf(el, kind) };
-  if (isField(el) && !isSecret(el)) line.value = tidy(valueOf(el), 300);
-  else if (names.shown && !names.name.includes(names.shown) && /[\p{L}\p{N}]/u.test(names.shown)) line.value = names.shown;
-  if (el instanceof HTMLSelectElement) {
-    line.options = [...el.options].slice(0, MOST_OPTIONS).map((option) => tidy(option.label, 60));
-    if (el.options.length > MOST_OPTIONS) line.options.push(`… ${el.options.length - MOST_OPTIONS} more`);
-  }
-  return line;
-}
 
 /** Elements under a grid of points, and their ancestors: a fixed bar can belong to a box that is far away. */
 function onScreen(): Set<Element> {
@@ -131,7 +88,22 @@ function nearChildren(el: Element, seen: Set<Element>): Iterable<Node> {
   return nodes;
 }
 
-export function describe(): Description {
+/** Whether the element is only a box around one control, which has its own line. */
+function wrapsControl(el: Element): boolean {
+  const inner = el.firstElementChild;
+  return inner !== null && inner.matches('[role=menuitem],[role=option],[role=tab],[role=treeitem]');
+}
+
+function drawingLines(svg: Element, shapes: Element[], away: number): Line[] {
+  const nameOf = (el: Element): string => tidy(el.ariaLabel ?? el.textContent, 80) || pictureOn(el);
+  return [
+    { away, id: numberOf(svg), kind: 'drawing', text: tidy(svg.ariaLabel), states: [sizeOf(svg)] },
+    ...shapes.map((shape) => ({ away, id: report(shape), kind: shapeKind(shape), text: nameOf(shape), states: shapeStates(shape, svg) })),
+  ];
+}
+
+export async function describe(): Promise<Description> {
+  await settle();
   const lines: Line[] = [];
   const seen = onScreen();
   const veiled = isVeiled(seen);
@@ -168,14 +140,22 @@ export function describe(): Description {
       return !test || isUncovered(el, faceBox, place);
     };
 
-    place.pointer = style.cursor === 'pointer';
-    const reacts = clickable.has(el) || el.hasAttribute('onclick') || el.getAttribute('draggable') === 'true' || (place.pointer && !outer.pointer);
+    const shapes = kind || outer.named ? undefined : shapesOf(el);
+    if (shapes) {
+      if (shows(veiled)) for (const line of drawingLines(el, shapes, away)) addLine(line);
+      return;
+    }
+
+    place.pointer = style.cursor === 'pointer' || isDraggable(el, style.cursor);
     const holdsControls = (): boolean => el.querySelector('a[href],button,input,select,textarea') !== null;
     const standsForField = el instanceof HTMLLabelElement && el.control !== null && faceOf(el.control) !== undefined;
-    if (!kind && reacts && !outer.named && !standsForField && el !== document.body && box.height > 1 && box.height < 300) {
+    // A row that opens when clicked may hold icons that do something else.
+    const apart = outer.within?.kind === 'clickable' && listens(el) && (el.matches('li') || shownText(el) !== outer.within.text);
+    const reacts = listens(el) || el.getAttribute('draggable') === 'true' || (place.pointer && !outer.pointer);
+    if (!kind && reacts && (!outer.named || apart) && !standsForField && el !== document.body) {
       // A list with one listener for all its rows is not a control, but each row is.
-      if (clickable.has(el) && !place.pointer && el.matches('ul,ol,tbody')) for (const row of el.children) clickable.add(row);
-      else if (place.pointer || !holdsControls()) kind = 'clickable';
+      if (listens(el) && el.matches('ul,ol,tbody') && el.childElementCount > 0) markClickable(...el.children);
+      else if (box.height > 1 && box.height < 300 && (place.pointer || !holdsControls()) && !wrapsControl(el)) kind = 'clickable';
     }
     if (kind === 'cell' && holdsControls()) kind = '';
 
@@ -185,9 +165,15 @@ export function describe(): Description {
     else if (!inline || el.localName === 'br') run = undefined;
 
     if (kind) {
-      if (shows(true)) addLine(controlLine(el, kind, away));
+      const line = shows(true) ? controlLine(el, kind, away) : undefined;
+      // A press on a tab or a menu's item lands on the link that it is made of.
+      const repeats = kind === 'link' && /^(tab|menuitem)$/.test(outer.within?.kind ?? '') && line?.text === outer.within?.text;
+      if (line && !repeats) addLine((place.within = line));
+      if (line && apart) offerApart(el);
       if (isField(el)) return;
       place.named = (el.textContent?.length ?? 0) <= 200;
+    } else if (isDropZone(el) && !outer.named) {
+      if (box.height > 1 && shows(veiled)) addLine({ away, id: numberOf(el), kind: 'dropzone', text: namesOf(el, 'zone').name });
     } else if (el instanceof HTMLIFrameElement || el.localName === 'frame') {
       if (box.width > 1 && box.height > 1 && shows(true)) addLine({ away, id: numberOf(el), kind: 'frame', text: tidy(el.getAttribute('title')) });
       return;
@@ -204,7 +190,7 @@ export function describe(): Description {
         if (!seen.has(el)) return;
       } else if (away === 0) {
         Object.assign(place, { top: Math.max(place.top, box.top), bottom: Math.min(place.bottom, box.bottom), scrolls: canScroll(el) });
-        if (place.scrolls && !kind && shows(true)) addLine({ away, id: numberOf(el), kind: 'scrollable', text: tidy(el.ariaLabel) });
+        if (place.scrolls && !kind && shows(true)) addLine({ away, id: numberOf(el), kind: 'scrollable', text: tidy(el.ariaLabel), states: scrollStates(el) });
       }
     }
     // What is positioned from further out escapes a box that clips.

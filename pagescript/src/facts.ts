@@ -54,7 +54,8 @@ export function subjectOf(start: Element): Element {
   let el = start;
   for (let parent = parentOf(el); parent; el = parent, parent = parentOf(el)) {
     const inSentence = el.matches('b,strong,em,i,u,mark,span,slot') && hasOwnText(el) && hasOwnText(parent) && (parent.textContent?.length ?? 0) < 80;
-    if (!inSentence) break;
+    // A word with a pointer of its own is a link in all but markup.
+    if (!inSentence || (getComputedStyle(el).cursor === 'pointer' && getComputedStyle(parent).cursor !== 'pointer')) break;
   }
   return el;
 }

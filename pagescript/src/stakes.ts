@@ -2,6 +2,7 @@
 
 import { formOf, kindOf } from './facts';
 import { checkedState, controlKind, isPassword, isSecret, valueOf } from './kinds';
+import { pictureOn } from './looks';
 import { namesOf } from './names';
 import { byNumber } from './registry';
 import { tidy } from './text';
@@ -20,6 +21,8 @@ export interface Entered {
 
 export interface Stakes {
   link: string;
+  /** What the picture on an element with no name shows. */
+  picture: string;
   /** The form that would be sent, with the name of the button that sends it and the fields that say what for. */
   submission?: { button: string; method: string; action: string; params: string };
   /** The fields of its form or, with none, those close by. */
@@ -65,6 +68,7 @@ export function stakes(id: number, byEnter: boolean): Stakes | null {
   const href = attribute(closest(el, 'a[href],area[href]'), 'href');
   const found: Stakes = {
     link: href === null ? '' : (URL.parse(href, document.baseURI)?.href ?? ''),
+    picture: nameOf(el) || holdsValue(el) ? '' : pictureOn(el),
     fields: (form ? fields : nearest(el, fields.slice(0, 1000))).filter(faceOf).slice(0, MOST).map(entered),
     beside: byEnter ? nearest(el, controls.filter((other) => controlKind(other) === 'button').slice(0, 1000)).map(nameOf) : [],
   };

@@ -88,14 +88,14 @@ export function piecesOf(el: Element, limit: number): Piece[] {
 }
 
 /** The text on an element, through slots and shadow roots, with a space wherever a box ends. */
-export function shownText(el: Element, limit = 200): string {
+export function shownText(el: Element, limit = 200, leaveOut?: (part: Element) => boolean): string {
   const evenHidden = !isRendered(el);
   let text = '';
   const visit = (parent: Element): void => {
     for (const node of childrenOf(parent)) {
       if (text.length > limit * 8) return;
       if (node instanceof Text) text += node.data;
-      if (!(node instanceof Element) || UNSEEN.has(node.localName) || isField(node) || isLigature(node) || isBranch(node) || !(evenHidden || isRendered(node))) continue;
+      if (!(node instanceof Element) || UNSEEN.has(node.localName) || isField(node) || isLigature(node) || isBranch(node) || leaveOut?.(node) || !(evenHidden || isRendered(node))) continue;
       const gap = node.localName !== 'br' && /^(inline|contents)$/.test(getComputedStyle(node).display) ? '' : ' ';
       text += gap;
       visit(node);
