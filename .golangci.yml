@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e, ollama]
+  build-tags: [e2e, ollama, miniwob]
 
 linters:
   default: standard

@@ -10,7 +10,7 @@ else
 HAS_DISPLAY := $(DISPLAY)$(WAYLAND_DISPLAY)
 endif
 
-.PHONY: run build compile test test-window test-ollama lint generate check-generated setup clean
+.PHONY: run build compile test test-window test-ollama eval test-miniwob lint generate check-generated setup clean
 
 run: build
 ifeq ($(HAS_DISPLAY),)
@@ -44,6 +44,22 @@ test-window:
 test-ollama:
 	@build/setup.sh browser
 	go test -count=1 -timeout 30m -v -run Ollama -tags ollama ./core/agent/
+
+# Only the package's pages are used, so its Python dependencies are left out.
+MINIWOB_VERSION := 1.1.0
+MINIWOB := .tools/miniwob-$(MINIWOB_VERSION)/miniwob/html
+
+$(MINIWOB):
+	python3 -m pip install --quiet --no-deps --no-compile --only-binary :all: --ignore-requires-python --target .tools/miniwob-$(MINIWOB_VERSION) miniwob==$(MINIWOB_VERSION)
+
+eval: $(MINIWOB)
+	@build/setup.sh browser
+	@go run ./eval -pages $(MINIWOB) -model '$(MODEL)' $(if $(TASKS),-tasks '$(TASKS)') $(if $(EPISODES),-episodes '$(EPISODES)') \
+		$(if $(STEPS),-steps '$(STEPS)') $(if $(SEED),-seed '$(SEED)') $(foreach option,$(OPTIONS),-option '$(option)')
+
+test-miniwob: $(MINIWOB)
+	@build/setup.sh browser
+	go test -count=1 -timeout 60m -tags miniwob -run '$(RUN)' ./eval/ -pages '$(abspath $(MINIWOB))' $(if $(EPISODES),-episodes '$(EPISODES)')
 
 lint:
 	@build/setup.sh lint

@@ -36,16 +36,17 @@ func TestEachEntryOfAWidgetHasOneLine(t *testing.T) {
 	describes(t, `<ul><li role=tab aria-selected=true><a href=#one>One</a></ul>
 		<ul onclick=""><li><div role=menuitem aria-haspopup=true>Export</div></ul>
 		<ul onclick=""><li style="float:left">Left<li style="float:left">Right</ul>
-		<ul style="clear:both"><li onclick="">Folder<ul><li onclick="">File</ul></ul>`, `
+		<div style="clear:both;cursor:move"><button>Close</button></div><ul><li onclick="">Folder<ul><li onclick="">File</ul></ul>`, `
 [1] tab "One" selected
 [2] menuitem "Export" submenu
 [3] clickable "Left"
 [4] clickable "Right"
-[5] clickable "Folder"
-[6] clickable "File"`)
+[5] button "Close"
+[6] clickable "Folder"
+[7] clickable "File"`)
 }
 
 func TestALongValueShowsBothEndsAndThatItScrolls(t *testing.T) {
 	describes(t, "<textarea aria-label=Notes>first\n"+strings.Repeat("x ", 500)+"last</textarea>",
-		`[1] textbox "Notes" value="first\n`+strings.Repeat("x ", 122)+`…(660 more characters)…`+strings.Repeat("x ", 48)+`last" more-below`)
+		`[1] textbox "Notes" value="first\n`+strings.Repeat("x ", 122)+`…(660 more characters)…`+strings.Repeat("x ", 48)+`last" multiline more-below`)
 }

@@ -45,18 +45,24 @@ func Path(t testing.TB) string {
 
 func writeWrapper(t testing.TB, dir string) string {
 	t.Helper()
-	installed, err := cdp.Find(os.Getenv("CHROME_PATH"))
+	path, err := Wrapper(dir)
 	if err != nil {
 		t.Fatal(err)
+	}
+	return path
+}
+
+// Wrapper is Path for a program that is not a test. It writes into dir.
+func Wrapper(dir string) (string, error) {
+	installed, err := cdp.Find(os.Getenv("CHROME_PATH"))
+	if err != nil {
+		return "", err
 	}
 	path := filepath.Join(dir, "chrome")
 	// No other test may fork while the file is open for writing, or running it fails with "text file busy".
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	if err := os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\nexec '%s' %s \"$@\"\n", installed, flags), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	return path, os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\nexec '%s' %s \"$@\"\n", installed, flags), 0o700)
 }
 
 // Browser returns the package's shared headless browser, with no cookies.

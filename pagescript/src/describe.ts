@@ -88,10 +88,10 @@ function nearChildren(el: Element, seen: Set<Element>): Iterable<Node> {
   return nodes;
 }
 
-/** Whether the element is only a box around one control, which has its own line. */
+/** Whether the element is only a box around a control that has its own line, as a title bar is around Close. */
 function wrapsControl(el: Element): boolean {
-  const inner = el.firstElementChild;
-  return inner !== null && inner.matches('[role=menuitem],[role=option],[role=tab],[role=treeitem]');
+  if (el.firstElementChild?.matches('[role=menuitem],[role=option],[role=tab],[role=treeitem]')) return true;
+  return el.querySelector('button') !== null && shownText(el) !== '' && shownText(el, 200, (part) => part.localName === 'button') === '';
 }
 
 function drawingLines(svg: Element, shapes: Element[], away: number): Line[] {

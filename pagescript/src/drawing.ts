@@ -1,12 +1,12 @@
 // Describes the shapes of an SVG drawing that can be worked with the mouse.
 
-import { isDrawing } from './facts';
 import { colourName } from './looks';
 import { listens } from './reacting';
 import { closest, upFrom } from './tree';
 
 const SHAPES = 'circle,ellipse,rect,polygon,polyline,line,path,text';
 const MOST_SHAPES = 60;
+const LARGEST_ICON = 64;
 
 /** Whether the shape, or a group that holds it, reacts. */
 function reacts(shape: Element, svg: Element): boolean {
@@ -17,7 +17,7 @@ function reacts(shape: Element, svg: Element): boolean {
 
 /** The shapes worth a line each. There are none in a mere picture, or where they would crowd out the page. */
 export function shapesOf(svg: Element): Element[] | undefined {
-  if (!isDrawing(svg) || svg.querySelector('a,foreignObject,[role=button],[role=link]')) return undefined;
+  if (!(svg instanceof SVGSVGElement) || Math.min(svg.clientWidth, svg.clientHeight) <= LARGEST_ICON || svg.querySelector('a,foreignObject,[role=button],[role=link]')) return undefined;
   const all = svg.querySelectorAll(SHAPES);
   if (all.length > 3 * MOST_SHAPES) return undefined;
   const drawn = [...all].filter((shape) => shape.checkVisibility({ visibilityProperty: true, opacityProperty: true }) && !closest(shape, 'defs,clipPath,mask,marker,symbol'));

@@ -38,6 +38,7 @@ function statesOf(el: Element, kind: string): string[] {
   const unmarked = ['clickable', 'button', 'link'].includes(kind) && !toggleState(el);
   return [
     typed && el.type,
+    el instanceof HTMLTextAreaElement && 'multiline',
     checked !== undefined && (checked ? 'checked' : 'unchecked'),
     isSecret(el) && valueOf(el) !== '' && 'filled',
     (el.ariaSelected === 'true' || (unmarked && looksSelected(el))) && 'selected',

@@ -34,7 +34,7 @@ function styledPicture(el: Element): string {
 }
 
 const PURPOSE = new RegExp(
-  '(?:^|[-_])(?:add|attach|back|bold|calendar|cancel|cart|close|collapse|colou?r|copy|delete|download|edit|expand|filter|forward|help|home|italic|like|menu|minus|more|next|' +
+  '(?:^|[-_])(?:add|attach|back|bold|calendar|cancel|cart|close|collapse|copy|delete|download|edit|expand|filter|forward|help|home|italic|like|menu|minus|more|next|' +
     'pause|play|plus|prev|previous|print|redo|refresh|remove|reply|save|search|send|settings|share|slider|sort|star|toggle|trash|underline|undo|upload|zoom)(?:$|[-_])',
   'i',
 );

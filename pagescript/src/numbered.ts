@@ -1,7 +1,7 @@
 // Portrays the element that a model chose by its number.
 
 import { aim, type Point } from './aim';
-import { isDrawing, subjectOf } from './facts';
+import { subjectOf } from './facts';
 import { controlKind } from './kinds';
 import { isDropZone } from './reacting';
 import { byNumber, rewritten } from './registry';
@@ -37,7 +37,7 @@ export function numberedPortrait(id: number, toDropOn = false): (Portrait & { sh
   if (toDropOn && isDropZone(el)) return portrait(el, 'zone');
   const subject = subjectOf(el);
   if (subject === el || controlKind(subject) || !contains(subject, el)) return portrait(subject);
-  if (isDrawing(subject)) return { ...portrait(subject), shape: { id, ...spotIn(subject, el, id) } };
+  if (subject instanceof SVGSVGElement) return { ...portrait(subject), shape: { id, ...spotIn(subject, el, id) } };
   // A press on the sentence around a word would miss the word.
   return portrait(el instanceof SVGElement ? subject : el);
 }
