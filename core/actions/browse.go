@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
+	"strings"
 	"time"
 
 	"errand/core/cdp"
@@ -26,30 +28,60 @@ type navigateArgs struct {
 }
 
 var navigate = define(action[navigateArgs]{
-	Name: script.Navigate,
-	Help: "Open a web address.",
+	Name:   script.Navigate,
+	Help:   "Open a web address.",
+	Traits: traits{EndsBatch: true},
 	Label: func(_ script.Step, a navigateArgs) string {
 		if a.NewTab {
 			return "Open " + a.URL + " in a new tab"
 		}
 		return "Open " + a.URL
 	},
-	Run: func(ctx context.Context, t *turn, a navigateArgs) error {
-		address, err := guard.Address(a.URL)
-		if err != nil {
+	Run: open,
+})
+
+func open(ctx context.Context, t *turn, a navigateArgs) error {
+	address, err := guard.Address(a.URL)
+	if err != nil {
+		return err
+	}
+	if err := t.mayOpen(ctx, address); err != nil {
+		return err
+	}
+	if a.NewTab {
+		if t.Tab, err = t.env.group.NewTab(ctx); err != nil {
 			return err
 		}
-		if err := t.mayOpen(ctx, address); err != nil {
-			return err
+		t.env.tab.Store(t.Tab)
+	}
+	t.acted()
+	return visit(ctx, t.Tab, address)
+}
+
+var engines = map[string]string{
+	"duckduckgo": "https://duckduckgo.com/?q=", "google": "https://www.google.com/search?udm=14&q=", "bing": "https://www.bing.com/search?q=",
+}
+
+type searchArgs struct {
+	Query  string `json:"query"`
+	Engine string `json:"engine,omitempty"`
+}
+
+func (a searchArgs) engine() string { return engines[cmp.Or(strings.ToLower(a.Engine), "duckduckgo")] }
+
+var search = define(action[searchArgs]{
+	Name:   script.Search,
+	Help:   "Search the web. engine: duckduckgo, google or bing.",
+	Traits: traits{EndsBatch: true},
+	Check: func(a searchArgs) error {
+		if strings.TrimSpace(a.Query) == "" || a.engine() == "" {
+			return errors.New(`it needs a "query", and its "engine" can only be duckduckgo, google or bing`)
 		}
-		if a.NewTab {
-			if t.Tab, err = t.env.group.NewTab(ctx); err != nil {
-				return err
-			}
-			t.env.tab.Store(t.Tab)
-		}
-		t.acted()
-		return visit(ctx, t.Tab, address)
+		return nil
+	},
+	Label: func(_ script.Step, a searchArgs) string { return "Search the web for " + dom.Quote(a.Query) },
+	Run: func(ctx context.Context, t *turn, a searchArgs) error {
+		return open(ctx, t, navigateArgs{URL: a.engine() + url.QueryEscape(a.Query)})
 	},
 })
 
@@ -77,9 +109,10 @@ func (e *Env) Visit(ctx context.Context, written string) error {
 }
 
 var goBack = define(action[none]{
-	Name:  script.GoBack,
-	Help:  "Go back to the page before.",
-	Label: func(script.Step, none) string { return "Go back" },
+	Name:   script.GoBack,
+	Help:   "Go back to the page before.",
+	Traits: traits{EndsBatch: true},
+	Label:  func(script.Step, none) string { return "Go back" },
 	Run: func(ctx context.Context, t *turn, _ none) error {
 		t.acted()
 		err := t.Tab.Back(ctx)
@@ -130,16 +163,18 @@ var wait = define(action[waitArgs]{
 })
 
 type scrollArgs struct {
-	Down  *bool   `json:"down,omitempty"`
-	Pages float64 `json:"pages,omitempty"`
+	Down   *bool   `json:"down,omitempty"`
+	Pages  float64 `json:"pages,omitempty"`
+	Pixels float64 `json:"pixels,omitempty"`
 }
 
 func (a scrollArgs) up() bool { return a.Down != nil && !*a.Down }
 
 var scroll = define(action[scrollArgs]{
-	Name: script.Scroll,
-	Help: "Scroll down (or up, with down false) by so many screens. With index, scroll the box around that element.",
-	Aims: aimsMaybe,
+	Name:   script.Scroll,
+	Help:   "Scroll down (or up, with down false) by so many screens. With index, scroll the box around that element.",
+	Hidden: []string{"pixels"},
+	Aims:   aimsMaybe,
 	Label: func(_ script.Step, a scrollArgs) string {
 		if a.up() {
 			return "Scroll up"
@@ -147,13 +182,20 @@ var scroll = define(action[scrollArgs]{
 		return "Scroll down"
 	},
 	Run: func(ctx context.Context, t *turn, a scrollArgs) error {
-		screens := cmp.Or(a.Pages, 1)
-		if a.up() {
-			screens = -screens
-		}
 		move := func(doc *cdp.Document, id int) error {
 			if doc == nil {
 				return cdp.ErrGone
+			}
+			screens := cmp.Or(a.Pages, 1)
+			if a.Pixels != 0 {
+				view, err := dom.ViewportOf(ctx, doc)
+				if err != nil {
+					return err
+				}
+				screens = a.Pixels / max(view.Height, 1)
+			}
+			if a.up() {
+				screens = -screens
 			}
 			if err := t.begin(ctx, doc, nil, dom.ToLook, false); err != nil {
 				return err
@@ -177,9 +219,10 @@ type tabArgs struct {
 }
 
 var switchTab = define(action[tabArgs]{
-	Name:  script.SwitchTab,
-	Help:  "Work in another tab.",
-	Label: func(_ script.Step, a tabArgs) string { return "Go to tab " + a.TabID },
+	Name:   script.SwitchTab,
+	Help:   "Work in another tab.",
+	Traits: traits{EndsBatch: true},
+	Label:  func(_ script.Step, a tabArgs) string { return "Go to tab " + a.TabID },
 	Run: func(ctx context.Context, t *turn, a tabArgs) error {
 		tab, err := t.env.tabNumbered(a.TabID)
 		if err != nil {
@@ -228,8 +271,9 @@ func (e *Env) shut(ctx context.Context, tab *cdp.Tab) error {
 }
 
 type doneArgs struct {
-	Text    string `json:"text"`
-	Success *bool  `json:"success,omitempty"`
+	Text    string   `json:"text"`
+	Success *bool    `json:"success,omitempty"`
+	Files   []string `json:"files_to_display,omitempty"`
 }
 
 var done = define(action[doneArgs]{
@@ -241,8 +285,12 @@ var done = define(action[doneArgs]{
 		}
 		return "Finish"
 	},
-	Run: func(_ context.Context, t *turn, a doneArgs) error {
-		t.result.Done, t.result.Success, t.result.Answer = true, a.Success == nil || *a.Success, t.env.Guard().Mask(a.Text)
+	Run: func(ctx context.Context, t *turn, a doneArgs) error {
+		shown, err := t.display(ctx, a.Files)
+		if err != nil {
+			return err
+		}
+		t.result.Done, t.result.Success, t.result.Answer = true, a.Success == nil || *a.Success, t.env.Guard().Mask(a.Text+shown)
 		return nil
 	},
 })

@@ -10,12 +10,10 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"errand/core/dom"
 	"errand/core/problem"
 	"errand/core/script"
 )
@@ -32,6 +30,22 @@ const (
 	aimsAlways
 )
 
+// traits say when an action is offered, and what becomes of it.
+type traits struct {
+	// Needs says whether a model has the action. When nil, it always has.
+	Needs func(Equipment) bool
+	// Rare is as in Definition, and EndsBatch as in Result.
+	Rare, EndsBatch bool
+	// NoReplay says why only a model can use it. Such a step is left out of an automation.
+	NoReplay string
+}
+
+// The reasons for NoReplay.
+const (
+	informsModel = "it only informs a model, and a replay has none"
+	needsModel   = "it needs a model, and a replay has none"
+)
+
 // action is one action with parameters of type A.
 type action[A any] struct {
 	Name string
@@ -40,6 +54,7 @@ type action[A any] struct {
 	// Hidden names the parameters that only recordings use.
 	Hidden []string
 	Aims   aims
+	Traits traits
 	// Check refuses parameters that the schema cannot.
 	Check func(A) error
 	Label func(script.Step, A) string
@@ -48,6 +63,7 @@ type action[A any] struct {
 
 // definition is an action with its parameter type erased.
 type definition struct {
+	traits
 	name, help string
 	hidden     []string
 	aims       aims
@@ -62,7 +78,7 @@ type bound struct {
 }
 
 func define[A any](a action[A]) *definition {
-	d := &definition{name: a.Name, help: a.Help, hidden: a.Hidden, aims: a.Aims}
+	d := &definition{traits: a.Traits, name: a.Name, help: a.Help, hidden: a.Hidden, aims: a.Aims}
 	d.schema = sync.OnceValue(func() *jsonschema.Schema {
 		schema, err := jsonschema.For[A](nil)
 		if err != nil {
@@ -94,6 +110,10 @@ func (d *definition) decode(params map[string]any, into any) error {
 	if d.aims != aimsNever {
 		delete(own, "index")
 	}
+	if _, pointed := pointOf(params); pointed && d.name == script.Click {
+		delete(own, pointX)
+		delete(own, pointY)
+	}
 	schema := d.schema()
 	for _, name := range slices.Sorted(maps.Keys(own)) {
 		if schema.Properties[name] == nil {
@@ -118,7 +138,8 @@ func (d *definition) decode(params map[string]any, into any) error {
 func definitions() []*definition {
 	return []*definition{
 		navigate, goBack, reload, wait, click, input, selectDropdown, setChecked, sendKeys, scroll, hover, drag, specialClick, uploadFile,
-		switchTab, closeTab, askUser, done,
+		switchTab, closeTab, search, extract, searchPage, findElements, findText, dropdownOptions, screenshot, saveAsPDF, evaluate,
+		writeFile, replaceFile, readFile, readLongContent, askUser, done,
 	}
 }
 
@@ -140,30 +161,44 @@ type Definition struct {
 	Rare bool
 }
 
+func (d *definition) offeredWith(equipment Equipment) bool {
+	return d.help != "" && (d.Needs == nil || d.Needs(equipment))
+}
+
 // ForModel lists the actions that a model may choose.
 func (e *Env) ForModel() (offered []Definition) {
 	for _, d := range definitions() {
-		if d.help == "" {
+		if !d.offeredWith(e.equipment) {
 			continue
 		}
 		schema := d.schema().CloneSchemas()
 		if schema.Properties == nil {
 			schema.Properties = map[string]*jsonschema.Schema{}
 		}
-		isHidden := func(name string) bool { return slices.Contains(d.hidden, name) }
+		isHidden := func(name string) bool {
+			return slices.Contains(d.hidden, name) || name == "files_to_display" && !hasWorkspace(e.equipment)
+		}
 		maps.DeleteFunc(schema.Properties, func(name string, _ *jsonschema.Schema) bool { return isHidden(name) })
 		schema.PropertyOrder = slices.DeleteFunc(slices.Clone(schema.PropertyOrder), isHidden)
 		if d.aims != aimsNever && !isHidden("index") {
 			schema.Properties["index"] = &jsonschema.Schema{Type: "integer"}
 			schema.PropertyOrder = append([]string{"index"}, schema.PropertyOrder...)
 		}
-		if d.aims == aimsAlways {
+		help := d.help
+		if d == click && e.equipment.Coordinates {
+			help += " Where there is no index, give a point of the picture."
+			schema.Properties[pointX], schema.Properties[pointY] = &jsonschema.Schema{Type: "integer"}, &jsonschema.Schema{Type: "integer"}
+			schema.PropertyOrder = append(schema.PropertyOrder, pointX, pointY)
+		} else if d.aims == aimsAlways {
 			schema.Required = append([]string{"index"}, schema.Required...)
+		}
+		if d == uploadFile {
+			schema.Required = append(schema.Required, "path") // Its "paths" is hidden.
 		}
 		if d == selectDropdown {
 			schema.Required = append(schema.Required, "text") // Its "texts" is hidden.
 		}
-		offered = append(offered, Definition{Name: d.name, Help: d.help, Schema: schema})
+		offered = append(offered, Definition{Name: d.name, Help: help, Schema: schema, Rare: d.Rare})
 	}
 	return offered
 }
@@ -180,18 +215,23 @@ func FromModel(name string, params json.RawMessage) (script.Step, error) {
 		return refuse(errors.New("its parameters must be an object"))
 	}
 	maps.DeleteFunc(step.Params, func(_ string, value any) bool { return value == nil })
-	step = step.MapText(script.Escape)
+	step, err := script.Current(step.MapText(script.Escape))
+	if err != nil {
+		return refuse(err)
+	}
 	d, _, err := bind(step)
 	if err != nil {
 		return refuse(err)
 	}
 	_, numbered := indexOf(step)
+	_, pointed := pointOf(step.Params)
 	switch {
 	case d.help == "":
 		return refuse(errors.New("there is no such action"))
+	case pointed && step.Params["index"] == nil:
 	case !numbered && (d.aims == aimsAlways || step.Params["index"] != nil):
 		return refuse(errors.New(`its "index" must be the number of an element`))
-	case name == script.Input:
+	case d == input:
 		step.Params["text"] = secretMark.ReplaceAllString(step.Text("text"), "{{$1}}")
 	}
 	return step, nil
@@ -205,59 +245,6 @@ func indexOf(step script.Step) (int, bool) {
 		return int(index), index == float64(int(index))
 	}
 	return 0, false
-}
-
-// Check refuses an automation with a step that could not be run.
-func Check(a *script.Automation) error {
-	for i, step := range a.Steps {
-		err := checkStep(a, step)
-		if step.Action == script.Done && i < len(a.Steps)-1 {
-			err = errors.New("it must be the last step")
-		}
-		if err != nil {
-			return problem.New(problem.BadInput, fmt.Sprintf("Step %d (%q) cannot be used: %v.", i+1, step.Action, err),
-				"Correct the step, or record the automation again.")
-		}
-	}
-	return nil
-}
-
-func checkStep(a *script.Automation, step script.Step) error {
-	d, _, err := bind(step)
-	if err != nil {
-		return err
-	}
-	vague := func(t *script.Target) bool { return t == nil || t.Name == "" && t.Kind == "" }
-	for _, t := range []*script.Target{step.Target, step.To} {
-		if t != nil && t.Kind != "" && !slices.Contains(dom.Kinds(), t.Kind) {
-			return fmt.Errorf("%q is not a kind of element; the kinds are %s", t.Kind, strings.Join(dom.Kinds(), ", "))
-		}
-	}
-	switch {
-	case step.Params["index"] != nil:
-		return errors.New(`an "index" means nothing on another day; it needs a "target" such as {"kind": "button", "name": "Save"}`)
-	case (d.aims == aimsAlways || step.Target != nil) && vague(step.Target):
-		return errors.New(`it needs a "target" with a "name" or a "kind"`)
-	case d.aims == aimsNever && step.Target != nil:
-		return errors.New(`it takes no "target"`)
-	case (d == drag) == vague(step.To):
-		return errors.New(`only a drag has a "to", and it needs one`)
-	}
-	outsideField := step.MapText(strings.Clone)
-	if d == input {
-		delete(outsideField.Params, "text")
-	}
-	if outsideField.Effects != nil {
-		for i := range outsideField.Effects.Dialogs {
-			outsideField.Effects.Dialogs[i].Text = ""
-		}
-	}
-	for _, name := range outsideField.Uses() {
-		if v, _ := a.Variable(name); v.Secret {
-			return fmt.Errorf("the secret %q may only be typed into a field", name)
-		}
-	}
-	return nil
 }
 
 // Label returns a stored step in plain words, with the automation's default values.

@@ -2,9 +2,15 @@ package actions
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"errand/core/problem"
 )
+
+const leastRoom = 500
 
 // Equipment is what a model's actions may use besides the page.
 type Equipment struct {
@@ -14,7 +20,7 @@ type Equipment struct {
 	Reader Reader
 	// Scripts offers evaluate, Screenshots offers screenshot, and Coordinates lets click take a point of the picture.
 	Scripts, Screenshots, Coordinates bool
-	// PictureScale turns a point of the model's picture into one of the viewport. When nil they are the same.
+	// PictureScale is how many pixels of Env.ModelPicture make one of the picture that the model got. When nil, one.
 	PictureScale func() (x, y float64)
 	// ShowFiles appends the contents of done's files_to_display to the answer.
 	ShowFiles bool
@@ -41,10 +47,25 @@ type Extraction struct {
 }
 
 // Equip sets what the model's actions may use from now on.
-func (e *Env) Equip(equipment Equipment) error {
+func (e *Env) Equip(equipment Equipment) (err error) {
+	if equipment.Workspace != "" {
+		equipment.Workspace, err = filepath.Abs(equipment.Workspace)
+		if info, missing := os.Stat(equipment.Workspace); err != nil || missing == nil && !info.IsDir() {
+			return problem.New(problem.BadInput, equipment.Workspace+" is not a folder.", "Choose a folder for the task's files.").Because(err)
+		}
+	}
 	e.equipment = equipment
 	return nil
 }
 
-// FileSummary lists the files that the model may read or upload, in a few lines for its prompt.
-func (e *Env) FileSummary() string { return "" }
+func hasWorkspace(e Equipment) bool { return e.Workspace != "" }
+
+func hasReader(e Equipment) bool { return e.Reader != nil }
+
+// room is how much text a model can take at once, within an action's own limit.
+func (e Equipment) room(limit int) int {
+	if e.Reader == nil {
+		return limit
+	}
+	return max(min(limit, e.Reader.Room()), leastRoom)
+}

@@ -137,6 +137,7 @@ func (e *Env) Do(ctx context.Context, step script.Step) (Result, error) {
 	}
 	mask := e.Guard().Mask
 	t.result.Step, t.result.Label, t.result.Note = t.Step, mask(label(t.step)), mask(t.takeNotes())
+	t.result.Content = mask(t.result.Content)
 	t.result.Moved = t.Tab != nil && (e.Tab() != t.Tab || e.Tab().State().URL != t.address || t.top != e.Tab().Top())
 	return t.result, e.masked(err)
 }
@@ -200,13 +201,34 @@ func (t *turn) progress(extra time.Duration) {
 	t.frozen.Reset(t.env.patience() + time.Second + extra)
 }
 
+// slowly runs work that may take long though the page is well, such as a model's reading.
+func (t *turn) slowly(work func() error) error {
+	const longest = 10 * time.Minute
+	t.progress(longest)
+	defer t.progress(0)
+	return work()
+}
+
 func (t *turn) run(ctx context.Context) (err error) {
-	_, b, err := bind(t.step)
+	d, b, err := bind(t.step)
+	switch {
+	case err != nil:
+	case t.live && d.Needs != nil && !d.Needs(t.env.equipment):
+		err = errors.New("it is switched off for this task")
+	case !t.live && d.NoReplay != "":
+		err = errors.New(d.NoReplay)
+	}
 	if err != nil {
 		return problem.New(CodeBadAction, fmt.Sprintf("The action %q cannot be used: %v.", t.step.Action, err), "")
 	}
 	if t.Tab, err = t.env.currentTab(); err != nil {
 		return err
+	}
+	t.Dropped, t.result.EndsBatch = d.NoReplay != "", d.EndsBatch
+	if at, pointed := pointOf(t.step.Params); pointed {
+		if b, err = t.pointAt(ctx, at); err != nil {
+			return err
+		}
 	}
 	t.label, t.address, t.top = b.label, t.Tab.State().URL, t.Tab.Top()
 	t.env.turn.Store(t)

@@ -17,6 +17,7 @@ const (
 	Change  Kind = "change"  // anything else that changes something on a site
 	Expose  Kind = "expose"  // using a secret in a way that the task does not explain
 	Confirm Kind = "confirm" // a page's own question, of no other kind
+	Script  Kind = "script"  // running a script in a page, which the details show
 	Cloud   Kind = "cloud"   // sending signed-in pages to a model's provider, which is the question's site
 )
 
@@ -31,7 +32,7 @@ const (
 func (k Kind) IsApproval() bool { return k != Text && k != Code && k != Help }
 
 // Lasts reports whether a yes may stand for the rest of the run, or always.
-func (k Kind) Lasts() bool { return k.IsApproval() && k != Confirm && k != Expose }
+func (k Kind) Lasts() bool { return k.IsApproval() && k != Confirm && k != Expose && k != Script }
 
 // Question is something that only a person may decide or supply.
 type Question struct {

@@ -84,6 +84,12 @@ func CheckValues(a *script.Automation, values map[string]string) error {
 			return problem.New(problem.BadInput, fmt.Sprintf("The automation has no variable called “%s”.", name), next)
 		}
 	}
+	for _, v := range a.Variables {
+		if v.File && v.Default == "" && values[v.Name] == "" {
+			return problem.New(problem.BadInput, fmt.Sprintf("The automation needs a file for “%s”.", v.Name),
+				fmt.Sprintf("Choose one, or give it with --var %s=PATH and --allow-file PATH.", v.Name))
+		}
+	}
 	for _, step := range a.Steps {
 		if name, missing := missingSecret(a, step, values); missing && step.Part != script.PartSignIn {
 			p := guard.MissingSecret(name)
@@ -115,6 +121,9 @@ type player struct {
 // Run does an automation's steps in order, and stops at the first that fails. Its error is nil only when
 // every step was done or was not needed.
 func Run(ctx context.Context, env *actions.Env, a *script.Automation, options Options) (Report, error) {
+	if err := env.CanReplay(a); err != nil {
+		return Report{StoppedAt: -1}, err
+	}
 	env.Use(a, options.Values)
 	defer env.Rest()
 	p := &player{env: env, steps: a.Steps, options: options, report: Report{StoppedAt: -1}}

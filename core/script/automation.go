@@ -83,7 +83,10 @@ func Read(r io.Reader) (*Automation, error) {
 		}
 	}
 	for i, raw := range file.Steps {
-		if err := a.Steps[i].UnmarshalJSON(raw); err != nil {
+		if err = a.Steps[i].UnmarshalJSON(raw); err == nil {
+			a.Steps[i], err = Current(a.Steps[i])
+		}
+		if err != nil {
 			return nil, fmt.Errorf("in step %d, %w", i+1, err)
 		}
 	}

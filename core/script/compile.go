@@ -50,9 +50,16 @@ func (c *compiler) compile(s Step) Step {
 		if s.Part == PartSignIn {
 			c.typed = typed // Signing in as a colleague does not change what is worked on.
 		}
+	case Search:
+		s.Params["query"] = c.variable(s.Text("query"), Variable{Label: "Search for"})
 	case UploadFile:
+		file := Variable{Label: cmp.Or(labelOf(s.Target), "File"), File: true}
 		if path := s.Text("path"); path != "" {
-			s.Params["path"] = c.variable(path, Variable{Label: cmp.Or(labelOf(s.Target), "File"), File: true})
+			s.Params["path"] = c.variable(path, file)
+		} else if s.Params["path"] != nil {
+			// The model wrote the file for that day, so each replay has to be given one.
+			file.Name = NewName(file.Label, c.variables)
+			c.variables, s.Params["path"] = append(c.variables, file), Placeholder(file.Name)
 		}
 		if more, ok := s.Params["paths"].([]string); ok {
 			s.Params["paths"] = mapAll(more, func(path string) string { return c.variable(path, Variable{Label: "Another file", File: true}) })

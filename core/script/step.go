@@ -27,6 +27,20 @@ const (
 	CloseTab       = "close"
 	AskUser        = "ask_user"
 	Done           = "done"
+
+	Search          = "search"
+	Extract         = "extract"
+	SearchPage      = "search_page"
+	FindElements    = "find_elements"
+	FindText        = "find_text"
+	DropdownOptions = "dropdown_options"
+	Screenshot      = "screenshot"
+	SaveAsPDF       = "save_as_pdf"
+	Evaluate        = "evaluate"
+	WriteFile       = "write_file"
+	ReplaceFile     = "replace_file"
+	ReadFile        = "read_file"
+	ReadLongContent = "read_long_content"
 )
 
 // Part names a stretch of an automation that replay may pass over.

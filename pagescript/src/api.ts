@@ -2,6 +2,7 @@
 
 import { aftermath, begin } from './acting';
 import { aim, aimAround, aimThrough, isHovered } from './aim';
+import { fileFieldNear } from './attach';
 import { noticeButtons } from './cookies';
 import { describe } from './describe';
 import { choose, enterField, focus, poise, readField, setValue } from './fields';
@@ -12,6 +13,8 @@ import { legible, whereElement, whereTexts } from './legible';
 import { box, numberedPortrait } from './numbered';
 import { pageFacts } from './page';
 import { markClickable, markDropZone } from './reacting';
+import { pointedAt, viewport } from './point';
+import { listedOptions, readAll, showRead } from './reading';
 import { endEdit, keptFile, watchChooser } from './record/edits';
 import { record } from './record/start';
 import { byNumber, rewritten } from './registry';
@@ -26,6 +29,7 @@ export const api = {
   adopt, aftermath, frameFacts, aim, aimAround, aimThrough, begin, choose, noticeButtons, describe, enterField, focus, isHovered,
   leaf, markClickable, nextFrame, pageFacts, poise, readField, readToEnd, scroll, search, setValue, suspects,
   endEdit, keptFile, record, watchChooser,
+  fileFieldNear, listedOptions, pointedAt, readAll, showRead, viewport,
   forbidSpeculation, legible, stakes, whereElement, whereTexts,
   box, markDropZone, portrait: numberedPortrait,
 
