@@ -167,7 +167,7 @@ func TestAPasswordWrittenInTheTaskIsTakenBackOutOfHistory(t *testing.T) {
 
 func TestATaskWhoseHistoryCannotBeWrittenWarnsAndKeepsItsSteps(t *testing.T) {
 	site := startSite(t, `<form method=post><button>Send</button></form>`)
-	r := open(t, Config{})
+	r := open(t, Config{ApproveAll: true})
 	fixture.Model(t, modeltest.InOrder(
 		func(p modeltest.Prompt) modeltest.Reply {
 			_ = r.store.Close()
