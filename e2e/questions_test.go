@@ -38,8 +38,12 @@ func TestAQuestionIsNoticedAndNotAnsweredByAccident(t *testing.T) {
 	if !strings.Contains(shown, "Errand needs you") || strings.Contains(shown, "apple") || strings.Contains(shown, "fruit") || strings.Contains(shown, "127.0.0.1") {
 		t.Errorf("the notification says %q", shown)
 	}
-	desktop.clickLatest()
-	w.front("Errand needs you")
+	// Errand knows a notification only once the desktop's reply has reached it, which a test can outrun.
+	eventually(t, func() error {
+		desktop.clickLatest()
+		_, err := w.inFront("Errand needs you")
+		return err
+	})
 	w.see("Is the apple ripe?")
 	w.click("Settings")
 	w.see("Errand needs you")
