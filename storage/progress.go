@@ -26,6 +26,8 @@ type Progress struct {
 	Pictures []Picture
 	// Draft, unless nil, replaces the run's automation file. An empty one removes it.
 	Draft []byte
+	// State, unless nil, replaces what the run's agent needs to go on.
+	State []byte
 }
 
 // Picture is the page after a step.
@@ -51,9 +53,9 @@ func (s *Store) Write(p Progress) error {
 		}
 		r := p.Run
 		exec(`UPDATE runs SET title = ?, status = ?, browser = ?, started_at = ?, ended_at = ?, elapsed_ms = ?,
-			answer = ?, problem = ?, downloads = ? WHERE id = ?`,
+			answer = ?, problem = ?, downloads = ?, work = ? WHERE id = ?`,
 			r.Title, r.Status, r.Browser, r.StartedAt, r.EndedAt, r.ElapsedMS,
-			r.Answer, asJSON{r.Problem}, asJSON{append([]string{}, r.Downloads...)}, r.ID)
+			r.Answer, asJSON{r.Problem}, asJSON{append([]string{}, r.Downloads...)}, r.Work, r.ID)
 		exec(`DELETE FROM steps WHERE run_id = ? AND position >= ?`, r.ID, r.StepCount)
 		for _, step := range p.Steps {
 			exec(`REPLACE INTO steps (run_id, position, action, label, status, note, thought, address, elapsed_ms, problem)
@@ -62,6 +64,9 @@ func (s *Store) Write(p Progress) error {
 		}
 		for position, page := range pages {
 			exec(`REPLACE INTO pages (run_id, position, brotli) VALUES (?, ?, ?)`, r.ID, position, page)
+		}
+		if p.State != nil {
+			exec(`REPLACE INTO states (run_id, state) VALUES (?, ?)`, r.ID, string(p.State))
 		}
 		if len(p.Draft) > 0 {
 			exec(`REPLACE INTO drafts (run_id, script) VALUES (?, ?)`, r.ID, string(p.Draft))
@@ -85,6 +90,14 @@ func (s *Store) PageText(run int64, position int) (string, error) {
 	}
 	text, err := io.ReadAll(brotli.NewReader(bytes.NewReader(compressed)))
 	return string(text), s.explain(err)
+}
+
+// State returns what a run's agent needs to go on.
+func (s *Store) State(run int64) (state []byte, err error) {
+	if err := s.db.QueryRow(`SELECT state FROM states WHERE run_id = ?`, run).Scan(&state); err != nil {
+		return nil, s.orMissing(err, fmt.Sprintf("saved state for run %d", run))
+	}
+	return state, nil
 }
 
 // DeletePictures removes all of a run's pictures.

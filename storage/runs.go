@@ -19,11 +19,13 @@ type Run struct {
 	Answer                                   string
 	Problem                                  *Problem
 	Downloads                                []string
+	// Work is JSON.
+	Work string
 
 	// These are worked out when a run is read.
-	StepCount int
-	Picture   int64
-	HasDraft  bool
+	StepCount          int
+	Picture            int64
+	HasDraft, HasState bool
 }
 
 // Step is a stored step.
@@ -47,16 +49,17 @@ type Problem struct {
 }
 
 const selectRuns = `SELECT id, kind, title, status, coalesce(automation_id, 0), model, browser,
-	created_at, started_at, ended_at, elapsed_ms, answer, problem, downloads,
+	created_at, started_at, ended_at, elapsed_ms, answer, problem, downloads, work,
 	(SELECT coalesce(max(position) + 1, 0) FROM steps WHERE run_id = runs.id),
 	(SELECT coalesce(max(id), 0) FROM pictures WHERE run_id = runs.id),
-	EXISTS (SELECT 1 FROM drafts WHERE run_id = runs.id)
+	EXISTS (SELECT 1 FROM drafts WHERE run_id = runs.id),
+	EXISTS (SELECT 1 FROM states WHERE run_id = runs.id)
 	FROM runs `
 
 func (r *Run) fields() []any {
 	return []any{&r.ID, &r.Kind, &r.Title, &r.Status, &r.AutomationID, &r.Model, &r.Browser,
-		&r.CreatedAt, &r.StartedAt, &r.EndedAt, &r.ElapsedMS, &r.Answer, asJSON{&r.Problem}, asJSON{&r.Downloads},
-		&r.StepCount, &r.Picture, &r.HasDraft}
+		&r.CreatedAt, &r.StartedAt, &r.EndedAt, &r.ElapsedMS, &r.Answer, asJSON{&r.Problem}, asJSON{&r.Downloads}, &r.Work,
+		&r.StepCount, &r.Picture, &r.HasDraft, &r.HasState}
 }
 
 const selectSteps = `SELECT position, action, label, status, note, thought, address, elapsed_ms, problem,

@@ -20,6 +20,7 @@ type report struct {
 	Outputs   map[string]any `json:"outputs"`
 
 	Result  *string         `json:"result,omitempty"`
+	Work    *runner.Work    `json:"work,omitempty"`
 	RunID   int64           `json:"run_id,omitempty"`
 	Browser string          `json:"browser,omitempty"`
 	Saved   string          `json:"saved,omitempty"`
@@ -49,6 +50,9 @@ func newReport(run runner.Run) report {
 	if run.Kind == runner.KindTask || run.Kind == runner.KindDemo {
 		result.Result = &run.Answer
 	}
+	if run.Kind == runner.KindTask {
+		result.Work = &run.Work
+	}
 	if run.Status == runner.StatusCancelled {
 		result.stop(runner.ProblemOf(errCancelled))
 	} else if run.Status != runner.StatusDone {
@@ -72,6 +76,12 @@ func (s *session) conclude(ctx context.Context, r *runner.Runner, run runner.Run
 	}
 	if run.Answer != "" && !s.json {
 		s.say("%s", run.Answer)
+	}
+	for _, path := range run.Work.Files {
+		s.note("File: %s", oneLine(path))
+	}
+	if run.Work.Cost != nil {
+		s.note("Cost: $%.4f for %d tokens.", *run.Work.Cost, run.Work.Tokens)
 	}
 	for _, path := range run.Downloads {
 		s.say("Downloaded %s", oneLine(path))

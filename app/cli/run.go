@@ -49,6 +49,7 @@ func (s *session) runCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&request.Model, "model", "", "use the model `PROVIDER:NAME` instead of the one in Settings")
+	flags.Int64Var(&request.After, "after", 0, "follow up the run `ID`; with \"\" as the task, resume it")
 	flags.StringVar(&save, "save", "", "if the task succeeds, write it to `FILE` as an automation")
 	flags.StringVar(&initial, "initial-actions", "", "replay the automation in `FILE` before the model is asked")
 	flags.StringArrayVar(&vars, "var", nil, "give a variable of the initial actions a value, as `NAME=VALUE` (repeatable)")

@@ -105,7 +105,7 @@ func TestOrdersAndReplays(t *testing.T) {
 				config.BaseURL = model.OpenAIURL()
 			}
 			result, err := s.run(t.Context(), t, config, "Order a gear at "+s.url+"/account.html.")
-			if err != nil || !result.Success || result.Answer != "Order 4711." || result.Calls != 2 || result.Usage.Input == 0 {
+			if err != nil || !result.Success || result.Answer != "Order 4711." || result.Calls != 3 || result.Usage.Input == 0 {
 				t.Fatalf("Run = %+v, %v", result, err)
 			}
 			s.wantSteps(t, "navigate:done input:done select_dropdown:done click:done done:done")
@@ -179,7 +179,7 @@ func TestMistakesGoBackToTheModel(t *testing.T) {
 	}{
 		{mt.Reply{Text: "I would click the button."}, "one JSON object"},
 		{mt.Reply{Text: `{"thinking":"and so`, CutOff: true}, "cut off"},
-		{mt.Act(), "one JSON object"},
+		{mt.Reply{Text: `{"action": "click"}`}, "one JSON object"},
 		{mt.Act(badClick), "[999]"},
 		{mt.Act(mt.Do("evaluate", map[string]any{"code": "1"})), `"evaluate"`},
 		{mt.Act(mt.Do("input", map[string]any{"text": "Ada"})), "index"},
@@ -393,7 +393,7 @@ func TestPromptFitsTheWindow(t *testing.T) {
 		fmt.Fprintf(&crowded, `<a href="/%d" style="font-size:6px">部品 %d</a> `, n, n*7919)
 	}
 	pages := map[string]string{"/": crowded.String()}
-	const window = 3000
+	const window = 3200
 
 	t.Run("known window", func(t *testing.T) {
 		s, model := openShop(t, pages), mt.Start(t, func(p mt.Prompt) mt.Reply {
@@ -432,36 +432,4 @@ func TestPromptFitsTheWindow(t *testing.T) {
 			t.Errorf("Run = %v, after %d steps", err, len(s.steps))
 		}
 	})
-}
-
-func TestOptionsShapeThePrompt(t *testing.T) {
-	for option, holds := range map[string]func(p mt.Prompt) bool{
-		"use_judge=false": func(p mt.Prompt) bool {
-			return p.Pictures == 1 && p.Has("Place order") && strings.Contains(string(p.Schema), "thinking")
-		},
-		"use_vision=false":        func(p mt.Prompt) bool { return p.Pictures == 0 },
-		"directly_open_url=false": func(p mt.Prompt) bool { return p.Shows("about:blank") },
-		"use_thinking=false": func(p mt.Prompt) bool {
-			return !strings.Contains(string(p.Schema), "thinking") && strings.Contains(string(p.Schema), "next_goal")
-		},
-		"flash_mode=true": func(p mt.Prompt) bool { return !strings.Contains(p.System+string(p.Schema), "next_goal") },
-		"extend_system_message=Be polite.": func(p mt.Prompt) bool {
-			return strings.HasPrefix(p.System, rules) && strings.HasSuffix(p.System, "Be polite.")
-		},
-		"override_system_message=Be quick.": func(p mt.Prompt) bool {
-			return strings.HasPrefix(p.System, "Be quick.") && !strings.Contains(p.System, rules)
-		},
-		"max_clickable_elements_length=500": func(p mt.Prompt) bool { return len(p.Page()) < 700 },
-	} {
-		s, model := openShop(t, map[string]string{"/": orderPage + strings.Repeat("<p>Terms of sale apply to every part that we send.", 20)}), mt.Start(t, mt.Always(mt.Done("")))
-		model.SetTraits(mt.Traits{Vision: true})
-		name, value, _ := strings.Cut(option, "=")
-		if err := s.options.Set(name, value); err != nil {
-			t.Fatal(err)
-		}
-		s.mustOrderGear(t, model)
-		if p := model.Prompts()[0]; !holds(p) {
-			t.Errorf("with %s: %d pictures\n%s\n%s\n%s", option, p.Pictures, p.System, p.User, p.Schema)
-		}
-	}
 }

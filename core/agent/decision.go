@@ -2,6 +2,7 @@ package agent
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
 
 	"errand/core/llm"
@@ -9,59 +10,77 @@ import (
 	"errand/core/script"
 )
 
-// decision is a model's reply.
-type decision struct {
-	Thinking, Memory, NextGoal string
-	Calls                      []call
+// Output is a model's reply.
+type Output struct {
+	Thought
+	CurrentPlanItem *int     `json:"current_plan_item,omitempty"`
+	PlanUpdate      []string `json:"plan_update,omitempty"`
+	Actions         []Call   `json:"action"`
 }
 
-// call is one action as the model wrote it.
-type call struct {
-	name   string
-	params json.RawMessage
+// Thought is what a model wrote for itself.
+type Thought struct {
+	Thinking   string `json:"thinking,omitempty"`
+	Evaluation string `json:"evaluation_previous_goal,omitempty"`
+	Memory     string `json:"memory,omitempty"`
+	NextGoal   string `json:"next_goal,omitempty"`
 }
 
-// parseDecision needs only "action". The rest is prose, and is ignored when it is anything else.
-func parseDecision(data json.RawMessage) (decision, error) {
-	malformed := problem.New(llm.CodeBadReply, `The model's reply had no "action" list with one action in each entry.`, "")
-	var reply struct {
-		Thinking any                          `json:"thinking"`
-		Memory   any                          `json:"memory"`
-		NextGoal any                          `json:"next_goal"`
-		Action   []map[string]json.RawMessage `json:"action"`
+// Call is one action as the model wrote it. Its JSON is {"name": {parameters}}.
+type Call struct {
+	Name   string
+	Params json.RawMessage
+}
+
+// MarshalJSON writes the call as the model did.
+func (c Call) MarshalJSON() ([]byte, error) {
+	return json.Marshal(map[string]json.RawMessage{c.Name: c.Params})
+}
+
+// UnmarshalJSON reads an object with one action in it.
+func (c *Call) UnmarshalJSON(data []byte) error {
+	var entry map[string]json.RawMessage
+	if err := json.Unmarshal(data, &entry); err != nil {
+		return err
 	}
-	if json.Unmarshal(data, &reply) != nil || len(reply.Action) == 0 {
-		return decision{}, malformed
-	}
-	var d decision
-	d.Thinking, _ = reply.Thinking.(string)
-	d.Memory, _ = reply.Memory.(string)
-	d.NextGoal, _ = reply.NextGoal.(string)
-	for i, entry := range reply.Action {
-		for name, params := range entry {
-			// Some models list every action, with null for those that they do not mean.
-			if string(params) != "null" || len(entry) == 1 {
-				d.Calls = append(d.Calls, call{name, params})
-			}
+	found := 0
+	for name, params := range entry {
+		// Some models list every action, with null for those that they do not mean.
+		if string(params) != "null" {
+			c.Name, c.Params, found = name, params, found+1
+		} else if len(entry) == 1 {
+			c.Name, c.Params, found = name, json.RawMessage("{}"), 1
 		}
-		if len(d.Calls) != i+1 {
-			return decision{}, malformed
-		}
 	}
-	if d.Calls[0].name == script.Done && len(d.Calls) > 1 {
-		return decision{}, mistake("The model said it was done and asked for more actions in the same reply, so nothing was done. done must stand alone.")
+	if found != 1 {
+		return errors.New("an entry must hold one action")
 	}
-	return d, nil
+	return nil
+}
+
+// parseOutput needs only "action", which may be empty. The rest is ignored where it is of the wrong type.
+func parseOutput(data json.RawMessage) (output Output, _ error) {
+	var needed struct {
+		Actions []Call `json:"action"`
+	}
+	if json.Unmarshal(data, &needed) != nil || needed.Actions == nil {
+		return output, problem.New(llm.CodeBadReply, `The model's reply had no "action" list with one action in each entry.`, "")
+	}
+	_ = json.Unmarshal(data, &output)
+	if output.Actions = needed.Actions; len(output.Actions) > 1 && isDone(output.Actions[0]) {
+		return Output{}, mistake("The model said it was done and asked for more actions in the same reply, so nothing was done. done must stand alone.")
+	}
+	return output, nil
 }
 
 // batch returns the calls to do now. A done after other actions is never among them: the model has not seen
 // what they did.
-func (d decision) batch(limit int) []call {
-	end := min(len(d.Calls), limit)
-	if i := slices.IndexFunc(d.Calls, isDone); i > 0 {
+func (o Output) batch(limit int) []Call {
+	end := min(len(o.Actions), limit)
+	if i := slices.IndexFunc(o.Actions, isDone); i > 0 {
 		end = min(end, i)
 	}
-	return d.Calls[:end]
+	return o.Actions[:end]
 }
 
-func isDone(c call) bool { return c.name == script.Done }
+func isDone(c Call) bool { return c.Name == script.Done }

@@ -11,41 +11,84 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"errand/core/actions"
 	"errand/core/dom"
 	"errand/core/guard"
+	"errand/core/problem"
 	"errand/core/replay"
 	"errand/core/script"
 )
 
-// open does what needs no model: the initial actions, or else going to the task's address.
-func (r *run) open(ctx context.Context) error {
-	for _, address := range addressesIn(r.task) {
-		r.env.Guard().Name(address)
+// Admit tells a guard the sites that a task names, and the files and secrets that its options bring. New calls it,
+// and a caller that stores the task before then should too.
+func Admit(g *guard.Guard, task string, options Options) error {
+	named := addressesIn(task)
+	for _, address := range named {
+		g.Name(address)
 	}
-	if r.options.Initial != nil {
-		_, err := replay.Run(ctx, r.env, r.options.Initial, replay.Options{Values: r.options.Values, Person: r.options.Person, OnStep: func(step replay.StepReport) {
-			if step.Index = r.reported; step.Status != replay.Running {
-				r.reported++
-			}
-			if step.Status == replay.Done {
-				r.history.add(step)
-			}
-			r.emit(StepReport{StepReport: step})
-		}})
-		if err == nil {
-			r.env.Guard().Name(r.env.Tab().State().URL) // The person chose the automation that led here.
+	g.AllowFiles(options.AvailableFiles)
+	for written, values := range options.SensitiveData {
+		site, err := guard.ParseSite(written)
+		switch {
+		case len(values) == 0:
+			continue
+		case written == "" && len(named) == 1:
+			written = guard.SiteName(named[0])
+		case written == "" || err != nil || strings.HasSuffix(site.String(), "*"):
+			return problem.New(problem.BadInput, "Each secret in sensitive_data needs a site of its own, unless the task names exactly one.",
+				`Write it like {"shop.example": {"password": "…"}}.`)
 		}
+		for name, value := range values {
+			if names := script.Names(script.Placeholder(name)); len(names) != 1 || names[0] != name {
+				return problem.New(problem.BadInput, "A secret's name may have only letters, digits and underscores.", "Rename it.")
+			}
+			g.AddSecret(guard.Secret{Name: name, Value: value, Site: written})
+		}
+	}
+	return nil
+}
+
+// open does what needs no model, as step 0: the initial actions, or else going to a first task's address.
+func (a *Agent) open(ctx context.Context) error {
+	if err := Admit(a.env.Guard(), a.task(), Options{}); err != nil || a.opened {
 		return err
 	}
-	address := taskAddress(r.task)
-	if address == "" || !r.options.DirectlyOpenURL || r.env.Tab().Borrowed {
+	a.opened = true
+	if a.options.Initial != nil {
+		return a.replayInitial(ctx)
+	}
+	if a.options.State != nil && a.env.Address() == "about:blank" && a.state.Address != "" {
+		// Opening it again unasked could repeat an order.
+		a.state.Memory.write("The browser has been closed since. The last page was " + a.state.Address + ".")
+	}
+	address := taskAddress(a.task())
+	if address == "" || !a.options.DirectlyOpenURL || a.env.Tab().Borrowed || a.state.Steps > 0 {
 		return nil
 	}
+	a.beginItem()
 	navigate := script.Step{Action: script.Navigate, Params: map[string]any{"url": script.Escape(address)}}
-	if _, err := r.do(ctx, ctx, navigate, StepReport{}); endsRun(ctx, err) {
+	if _, err := a.do(ctx, ctx, navigate, nil, StepReport{}); endsRun(ctx, err) {
 		return err
 	}
 	return nil
+}
+
+func (a *Agent) replayInitial(ctx context.Context) error {
+	item := a.beginItem()
+	_, err := replay.Run(ctx, a.env, a.options.Initial, replay.Options{Values: a.options.Values, Person: a.options.Person, OnStep: func(step replay.StepReport) {
+		if step.Index = a.reported; step.Status != replay.Running {
+			a.reported++
+			item.add(step, actions.Result{})
+		}
+		if step.Status == replay.Done {
+			a.state.Memory.add(step)
+		}
+		a.emit(StepReport{StepReport: step})
+	}})
+	if err == nil {
+		a.env.Guard().Name(a.env.Tab().State().URL) // The person chose the automation that led here.
+	}
+	return err
 }
 
 var (

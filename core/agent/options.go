@@ -1,21 +1,45 @@
 package agent
 
 import (
-	"fmt"
-	"maps"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
-	"errand/core/problem"
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"errand/core/actions"
+	"errand/core/llm"
 	"errand/core/replay"
 	"errand/core/script"
 )
 
-// Options tune a run. Start from DefaultOptions.
+// Vision says when a model that can see is sent a picture of the page.
+type Vision string
+
+// The choices of Vision.
+const (
+	VisionAlways Vision = "true"
+	VisionNever  Vision = "false"
+	// VisionAuto offers the screenshot action, and sends a picture only after it.
+	VisionAuto Vision = "auto"
+)
+
+// Options tune an Agent. Start from DefaultOptions. docs/agent.md gives each one's name on the command line.
 type Options struct {
-	// MaxSteps is how often the model is asked. On the last step it can only finish.
+	// TaskID names the run, and is a new UUID when empty.
+	TaskID string
+	// State resumes earlier work. The task is then a follow-up, or empty to go on with the same one.
+	State *State
+
+	// ExtractionModel reads long texts, JudgeModel checks the result, and CompactionModel sums up old steps. When
+	// nil, the last is ExtractionModel and the others are the agent's own.
+	ExtractionModel, JudgeModel, CompactionModel llm.Model
+	// FallbackModel takes over for good when the agent's own is refused, rationed, broken or cut off.
+	FallbackModel llm.Model
+	// LLMTimeout bounds one reply. 0 chooses by where the model runs.
+	LLMTimeout time.Duration
+	// StepTimeout bounds looking, asking and acting together. 0 is 90 seconds more than the reply's limit.
+	StepTimeout time.Duration
+
+	// MaxSteps is how many steps one Run may take. In the last, the model can only finish.
 	MaxSteps int
 	// MaxActionsPerStep is how many actions of one reply are done; the rest are dropped.
 	MaxActionsPerStep int
@@ -23,125 +47,115 @@ type Options struct {
 	MaxFailures int
 	// FinalResponseAfterFailure lets the model say how far it got once MaxFailures is reached.
 	FinalResponseAfterFailure bool
-	// UseVision sends a picture of the page with each step, to a model that can see.
-	UseVision bool
+	// MaxCost is how many US dollars the agent may spend. MaxTokens limits a remote model whose price is not known.
+	MaxCost   float64
+	MaxTokens int
+	// Price, if set, stands for every remote model whose own is not known.
+	Price *llm.Price
+	// CalculateCost puts the cost in Usage. The limit holds either way.
+	CalculateCost bool
+
+	UseVision Vision
+	// VisionDetail is auto, low or high.
+	VisionDetail string
+	// ScreenshotSize is the width and height that the model's pictures are scaled to. Zero leaves them as they are.
+	ScreenshotSize [2]int
+	// SampleImages are shown to the model with its instructions.
+	SampleImages []llm.Part
+
 	// UseThinking asks the model to reason before it acts.
 	UseThinking bool
-	// FlashMode asks only for memory and actions.
+	// FlashMode asks only for memory and actions, with short instructions and no plan.
 	FlashMode bool
-	// DirectlyOpenURL opens the task's address, if it has exactly one, without asking the model.
-	DirectlyOpenURL bool
-	// LLMTimeout bounds one reply. 0 chooses by where the model runs.
-	LLMTimeout time.Duration
-	// StepTimeout bounds looking, asking and acting together. 0 is 90 seconds more than the reply's limit.
-	StepTimeout time.Duration
-	// ExtendSystemMessage is added to the instructions; OverrideSystemMessage replaces them.
+	// ExtendSystemMessage is added to the instructions; OverrideSystemMessage replaces their rules.
 	ExtendSystemMessage, OverrideSystemMessage string
+	// IncludeToolCallExamples adds worked examples to the instructions.
+	IncludeToolCallExamples bool
+	// IncludeRecentEvents tells the model what the browser did since its last look.
+	IncludeRecentEvents bool
+	// IncludeAttributes are shown for each control, besides its kind, name, value and state.
+	IncludeAttributes []string
 	// MaxClickableElementsLength caps the page description, in characters.
 	MaxClickableElementsLength int
+	// MaxHistoryItems is how many earlier steps are shown: the first and the newest. 0 is as many as fit.
+	MaxHistoryItems int
+	Compaction      Compaction
 
+	EnablePlanning bool
+	// ReplanOnStall is how many failures in a row, and ExplorationLimit how many steps without a plan, bring a
+	// reminder to plan. 0 is never.
+	ReplanOnStall, ExplorationLimit int
+	// LoopDetection warns a model that repeats itself within its last LoopWindow actions.
+	LoopDetection bool
+	LoopWindow    int
+
+	// UseJudge has the result checked, against GroundTruth if there is one.
+	UseJudge    bool
+	GroundTruth string
+	// OutputSchema makes the answer JSON that fits it. ExtractionSchema is extract's default.
+	OutputSchema, ExtractionSchema *jsonschema.Schema
+
+	// DirectlyOpenURL opens the task's address, if it has exactly one, without asking the model.
+	DirectlyOpenURL bool
 	// Initial is replayed, whole, before the model is asked, with Values for its variables.
 	Initial *script.Automation
 	Values  map[string]string
-	// OnStep hears of each action twice, on Run's goroutine: as "running", then with its outcome.
+	// SensitiveData holds secrets by site, then by name. Those under "" belong to the sites that the task names.
+	SensitiveData map[string]map[string]string
+
+	// Workspace is the folder of the files that the model writes. When empty it is a temporary one.
+	Workspace string
+	// AvailableFiles may be read and uploaded.
+	AvailableFiles []string
+	// DisplayFiles appends to the answer the files that the model names in done.
+	DisplayFiles bool
+	// AllowScripts offers evaluate. Each script is still shown for approval.
+	AllowScripts bool
+	// Tools are further actions, and ExcludeActions names those of Errand's own to leave out.
+	Tools          []Tool
+	ExcludeActions []string
+
+	// SaveConversationPath is a folder for each step's prompt and reply, written in SaveConversationEncoding.
+	SaveConversationPath, SaveConversationEncoding string
+	// DemoMode shows the step under way in a corner of the page.
+	DemoMode bool
+
+	// The callbacks are called on the goroutine of Run or Step.
+
+	// OnStep hears of each action twice: as "running", then with its outcome.
 	OnStep func(StepReport)
+	// OnNewStep hears of each reply before its actions are done.
+	OnNewStep func(page *actions.Observation, output Output, step int)
+	// OnDone hears that the model has finished, after the judge has spoken.
+	OnDone func(*History)
+	// ShouldStop and ShouldInterrupt are asked around each reply and before each action. The first ends the run as
+	// Stop does. The second drops the step with ErrInterrupted, after which Run or Step may be called again.
+	ShouldStop, ShouldInterrupt func() bool
 	// Person may pause the run or take it over, and the model may call them. When nil, nobody comes.
 	Person replay.Person
 }
 
-// DefaultOptions returns the options of a run that sets none.
+// Compaction says when old steps are replaced by a summary: once both EverySteps have passed and they have
+// reached TriggerChars.
+type Compaction struct {
+	Enabled                  bool
+	EverySteps, TriggerChars int
+	// TriggerTokens, times CharsPerToken, stands for TriggerChars when it is set.
+	TriggerTokens, CharsPerToken int
+	SummaryMaxChars              int
+	// KeepLast is how many of the newest steps stay as they are, besides the first.
+	KeepLast int
+	// IncludeReadState also sums up what the last step read.
+	IncludeReadState bool
+}
+
+// DefaultOptions returns the options of an agent that sets none.
 func DefaultOptions() Options {
 	return Options{
-		MaxSteps:                   100,
-		MaxActionsPerStep:          5,
-		MaxFailures:                5,
-		FinalResponseAfterFailure:  true,
-		UseVision:                  true,
-		UseThinking:                true,
-		DirectlyOpenURL:            true,
-		MaxClickableElementsLength: 40000,
+		MaxSteps: 100, MaxActionsPerStep: 5, MaxFailures: 5, FinalResponseAfterFailure: true, MaxCost: 5, MaxTokens: 2_000_000,
+		UseVision: VisionAlways, VisionDetail: "auto", UseThinking: true, MaxClickableElementsLength: 40000,
+		Compaction:     Compaction{Enabled: true, EverySteps: 25, TriggerChars: 40000, CharsPerToken: 4, SummaryMaxChars: 6000, KeepLast: 6},
+		EnablePlanning: true, ReplanOnStall: 3, ExplorationLimit: 5, LoopDetection: true, LoopWindow: 20,
+		UseJudge: true, DirectlyOpenURL: true, DisplayFiles: true, SaveConversationEncoding: "utf-8",
 	}
-}
-
-// Set applies one --option NAME=VALUE. After an error the options are unchanged.
-func (o *Options) Set(name, value string) error {
-	setters := map[string]setter{
-		"max_steps":                     number(&o.MaxSteps, 1),
-		"max_actions_per_step":          number(&o.MaxActionsPerStep, 1),
-		"max_failures":                  number(&o.MaxFailures, 1),
-		"max_clickable_elements_length": number(&o.MaxClickableElementsLength, minPageChars),
-		"final_response_after_failure":  flag(&o.FinalResponseAfterFailure),
-		"use_vision":                    flag(&o.UseVision),
-		"use_thinking":                  flag(&o.UseThinking),
-		"flash_mode":                    flag(&o.FlashMode),
-		"directly_open_url":             flag(&o.DirectlyOpenURL),
-		"llm_timeout":                   duration(&o.LLMTimeout),
-		"step_timeout":                  duration(&o.StepTimeout),
-		"extend_system_message":         text(&o.ExtendSystemMessage),
-		"override_system_message":       text(&o.OverrideSystemMessage),
-		"use_judge":                     noJudge,
-	}
-	set, known := setters[name]
-	if !known {
-		return problem.New(problem.BadInput, fmt.Sprintf("There is no option called %q.", name),
-			"The options are "+strings.Join(slices.Sorted(maps.Keys(setters)), ", ")+".")
-	}
-	if advice := set(value); advice != "" {
-		return problem.New(problem.BadInput, fmt.Sprintf("The option %s cannot be %q.", name, value), advice)
-	}
-	return nil
-}
-
-// A setter stores a value and returns "", or returns what to write instead.
-type setter func(value string) (advice string)
-
-func number(into *int, least int) setter {
-	return func(value string) string {
-		n, err := strconv.Atoi(value)
-		if err != nil || n < least {
-			return fmt.Sprintf("Give a whole number of at least %d.", least)
-		}
-		*into = n
-		return ""
-	}
-}
-
-func flag(into *bool) setter {
-	return func(value string) string {
-		on, err := strconv.ParseBool(value)
-		if err != nil {
-			return "Give true or false."
-		}
-		*into = on
-		return ""
-	}
-}
-
-func duration(into *time.Duration) setter {
-	return func(value string) string {
-		if _, err := strconv.ParseFloat(value, 64); err == nil {
-			value += "s"
-		}
-		d, err := time.ParseDuration(value)
-		if err != nil || d <= 0 || d > 24*time.Hour {
-			return "Give a number of seconds, or a time such as 2m, of up to a day."
-		}
-		*into = d
-		return ""
-	}
-}
-
-func text(into *string) setter {
-	return func(value string) string {
-		*into = value
-		return ""
-	}
-}
-
-func noJudge(value string) string {
-	var on bool
-	if advice := flag(&on)(value); advice != "" || !on {
-		return advice
-	}
-	return "A judge is not available in this version of Errand. Leave the option out, or give false."
 }

@@ -1,11 +1,7 @@
 package agent
 
 import (
-	"reflect"
 	"testing"
-	"time"
-
-	"errand/core/problem"
 )
 
 func TestTaskAddress(t *testing.T) {
@@ -48,10 +44,10 @@ var decisions = map[string]int{
 	`{"memory":"x"}`:                                         0,
 }
 
-func TestParseDecision(t *testing.T) {
+func TestParseOutput(t *testing.T) {
 	for reply, calls := range decisions {
-		if d, err := parseDecision([]byte(reply)); len(d.Calls) != calls || (err == nil) != (calls > 0) {
-			t.Errorf("parseDecision(%s) = %+v, %v", reply, d, err)
+		if d, err := parseOutput([]byte(reply)); len(d.Actions) != calls || (err == nil) != (calls > 0) {
+			t.Errorf("parseOutput(%s) = %+v, %v", reply, d, err)
 		}
 	}
 }
@@ -62,37 +58,11 @@ func FuzzDoneStandsAlone(f *testing.F) {
 	}
 	f.Add(`{"action":[{"click":{}},{"done":{}}]}`)
 	f.Fuzz(func(t *testing.T, reply string) {
-		d, _ := parseDecision([]byte(reply))
+		d, _ := parseOutput([]byte(reply))
 		for _, c := range d.batch(5) {
-			if isDone(c) && len(d.Calls) > 1 {
+			if isDone(c) && len(d.Actions) > 1 {
 				t.Errorf("done would count in %s", reply)
 			}
 		}
 	})
-}
-
-func TestSet(t *testing.T) {
-	got, want := DefaultOptions(), DefaultOptions()
-	for _, bad := range [][3]string{
-		{"max_step", "3", "max_failures, max_steps"}, {"max_steps", "0", "at least 1"}, {"max_steps", "many", "whole number"},
-		{"use_vision", "auto", "true or false"}, {"use_judge", "true", "not available"}, {"llm_timeout", "-1", "seconds"}, {"step_timeout", "NaN", "seconds"},
-	} {
-		err := got.Set(bad[0], bad[1])
-		if !problem.Is(err, problem.BadInput) {
-			t.Fatalf("Set(%q, %q) = %v", bad[0], bad[1], err)
-		}
-		wantIn(t, err.Error(), bad[2])
-	}
-	for name, value := range map[string]string{
-		"max_steps": "7", "max_actions_per_step": "2", "max_failures": "3", "final_response_after_failure": "False", "llm_timeout": "1.5", "step_timeout": "2m",
-	} {
-		if err := got.Set(name, value); err != nil {
-			t.Fatal(err)
-		}
-	}
-	want.MaxSteps, want.MaxActionsPerStep, want.MaxFailures, want.FinalResponseAfterFailure = 7, 2, 3, false
-	want.LLMTimeout, want.StepTimeout = 1500*time.Millisecond, 2*time.Minute
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, want %+v", got, want)
-	}
 }

@@ -2,11 +2,9 @@ package agent
 
 import (
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"errand/core/actions"
 	"errand/core/guard"
@@ -29,37 +27,85 @@ const (
 	reminderChars = 300
 	// maxTabs is how many other tabs are listed.
 	maxTabs = 8
+	// maxEarlierTasks and maxEvents are how many of each are shown.
+	maxEarlierTasks, maxEvents = 3, 10
 )
+
+// look is what one step's prompt is made of.
+type look struct {
+	page    *actions.Observation
+	picture []byte
+	info    StepInfo
+	// closing, if set, says why the model can only finish.
+	closing string
+	// askedAgain says that its first reply had no action.
+	askedAgain bool
+}
+
+func (a *Agent) task() string { return a.state.Tasks[len(a.state.Tasks)-1] }
 
 // compose writes the request for one step, stable parts first, within the model's window. Whatever a person,
 // a page or the model wrote is masked here, before it is shortened: half a secret would not be recognised.
-func (r *run) compose(page *actions.Observation, picture []byte, closing string) (llm.Request, offer, error) {
-	request := llm.Request{System: r.instructions(), MaxTokens: min(r.info.Window/4, maxReplyTokens)}
-	head := r.taskSection(page.Secrets)
-	// A small model loses sight of a task that came before the page.
-	tail := "The task again: " + quote(r.mask(r.task), reminderChars) + "\n" + closing
-	room := r.info.Window - size(request) - tokens(head) - tokens(tail)
+func (a *Agent) compose(l look) (llm.Request, offer, error) {
+	info := a.models.main.info
+	request := llm.Request{System: a.instructions(), MaxTokens: min(info.Window/4, maxReplyTokens)}
+	for _, part := range a.options.SampleImages {
+		if part.Picture == nil || info.Vision {
+			request.Samples = append(request.Samples, llm.Part{Text: a.mask(part.Text), Picture: part.Picture})
+		}
+	}
+	head, tail := a.taskSection(l.page.Secrets), a.advice(l)
+	room := info.Window - size(request) - tokens(head) - tokens(tail)
 	if room < minRoom {
 		return request, offer{}, problem.New(llm.CodeTooLong, "The task and a page are more than this model can read at once.",
 			"Shorten the task, or choose a model with a larger context window.")
 	}
-	if picture != nil && room >= 2*pictureTokens {
-		request.Pictures, room = [][]byte{picture}, room-pictureTokens
+	spend := func(text string) string {
+		room -= tokens(text)
+		return text
 	}
-	steps := r.history.render(room*2/5, r.mask)
-	room -= tokens(steps)
-	location := r.location(page, room/3)
-	text, indexes := r.fit(page, room-tokens(location))
+	unseen := ""
+	for _, picture := range a.picturesFor(l) {
+		if info.Vision && a.options.UseVision != VisionNever && room >= 2*pictureTokens {
+			request.Pictures, room = append(request.Pictures, picture), room-pictureTokens
+		} else if len(a.pictures) > 0 {
+			unseen = "(A picture was read, but you cannot be shown it. Do not guess what it holds.)\n"
+		}
+	}
+	steps := spend(fit(a.state.Plan.render(a.mask), room/6))
+	steps = spend(a.state.Memory.render(room*2/5, a.options.MaxHistoryItems, a.mask)) + steps
+	steps += spend(fit(defuse(a.mask(a.env.FileSummary())), room/8))
+	steps += spend(fit(a.recentEvents(), room/8))
+	location := spend(a.location(l.page, room/3))
+	read := spend(a.readSection(unseen, room-min(tokens(l.page.Text), room/3)))
+	text, indexes := a.fitPage(l.page, room)
 
-	request.User = fmt.Sprintf("%s\n<steps>\n%s</steps>\n\n<page>\n%s%s\n</page>\n%s", head, steps, location, text, tail)
-	offer := newOffer(r.env.ForModel(), indexes, page.Tabs, closing != "")
-	request.Schema = offer.schema(r.prose(), r.options.MaxActionsPerStep)
+	request.User = fmt.Sprintf("%s\n<steps>\n%s</steps>\n%s\n<page>\n%s%s\n</page>\n%s", head, steps, read, location, text, tail)
+	offer := a.newOffer(indexes, l.page.Tabs, l.closing != "")
+	request.Schema = offer.schema(a.fields())
 	return request, offer, nil
 }
 
-func (r *run) taskSection(secrets []guard.Secret) string {
+// picturesFor returns those that the last step read, and then the page's.
+func (a *Agent) picturesFor(l look) [][]byte {
+	pictures := slices.Clone(a.pictures)
+	if l.picture != nil {
+		return append(pictures, a.scaled(l.picture))
+	}
+	if last := a.state.LastOutput; len(pictures) > 0 && last != nil && slices.ContainsFunc(last.Actions, func(c Call) bool { return c.Name == "screenshot" }) {
+		pictures[len(pictures)-1] = a.scaled(pictures[len(pictures)-1])
+	}
+	return pictures
+}
+
+func (a *Agent) taskSection(secrets []guard.Secret) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Today is %s.\n<task>\n%s\n</task>\n", time.Now().Format("Monday 2 January 2006"), r.mask(r.task))
+	fmt.Fprintf(&text, "Today is %s.\n", time.Now().Format("Monday 2 January 2006"))
+	earlier := a.state.Tasks[:len(a.state.Tasks)-1]
+	for _, task := range earlier[max(0, len(earlier)-maxEarlierTasks):] {
+		fmt.Fprintf(&text, "An earlier task, not to be done again: %s\n", quote(a.mask(task), reminderChars))
+	}
+	fmt.Fprintf(&text, "<task>\n%s\n</task>\n", a.mask(a.task()))
 	if len(secrets) > 0 {
 		text.WriteString("To type a secret, give input its placeholder, exactly as written here:\n")
 		for _, secret := range secrets {
@@ -69,8 +115,56 @@ func (r *run) taskSection(secrets []guard.Secret) string {
 	return text.String()
 }
 
+// advice is Errand's own word to the model, after the page.
+func (a *Agent) advice(l look) string {
+	var lines []string
+	if !a.options.FlashMode { // A small model loses sight of a task that came before the page.
+		lines = append(lines, "The task again: "+quote(a.mask(a.task()), reminderChars))
+	}
+	if l.askedAgain {
+		lines = append(lines, "Your reply had no action. Give at least one.")
+	}
+	if l.closing != "" {
+		return strings.Join(append(lines, l.closing), "\n")
+	}
+	if l.info.Max > 0 && 4*l.info.Number >= 3*l.info.Max {
+		lines = append(lines, fmt.Sprintf("This is step %d of at most %d. Do what matters most, and finish in time.", l.info.Number, l.info.Max))
+	}
+	if advice := a.planAdvice(); advice != "" {
+		lines = append(lines, advice)
+	}
+	if a.options.LoopDetection {
+		lines = append(lines, a.state.Loops.advice()...)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// readSection shows what the last step read, and says so when not all of it fits in budget tokens.
+func (a *Agent) readSection(note string, budget int) string {
+	const frame, cut = "<result>\n%s%s\n</result>\n", "(Only the start fits here. For the rest, ask a narrower question with extract, search_page or read_long_content.)\n"
+	read := defuse(a.mask(a.read))
+	if read+note == "" {
+		return ""
+	}
+	if budget -= tokens(frame + note); tokens(read) > budget {
+		note, read = note+cut, fit(read, budget-tokens(cut))
+	}
+	return fmt.Sprintf(frame, note, read)
+}
+
+func (a *Agent) recentEvents() (text string) {
+	if !a.options.IncludeRecentEvents {
+		return ""
+	}
+	events := a.env.Events(a.lookedAt)
+	for _, event := range events[max(0, len(events)-maxEvents):] {
+		text += "Browser event: " + quote(a.mask(event), 200) + "\n"
+	}
+	return text
+}
+
 // location says where the browser is, in as many lines as fit in budget tokens.
-func (r *run) location(page *actions.Observation, budget int) string {
+func (a *Agent) location(page *actions.Observation, budget int) string {
 	lines := []string{"Address: " + page.URL, "Title: " + page.Title}
 	if len(page.Tabs) > 1 {
 		for _, tab := range page.Tabs[max(0, len(page.Tabs)-maxTabs):] {
@@ -83,7 +177,7 @@ func (r *run) location(page *actions.Observation, budget int) string {
 	}
 	var text strings.Builder
 	for _, line := range lines {
-		line = quote(r.mask(line), 200) + "\n"
+		line = quote(a.mask(line), 200) + "\n"
 		if cost := tokens(line); cost <= budget {
 			text.WriteString(line)
 			budget -= cost
@@ -92,11 +186,11 @@ func (r *run) location(page *actions.Observation, budget int) string {
 	return text.String()
 }
 
-// fit returns as much of the page as budget tokens hold, and the indexes in it.
-func (r *run) fit(page *actions.Observation, budget int) (string, []int) {
-	for limit := r.options.MaxClickableElementsLength; limit > 0; {
+// fitPage returns as much of the page as budget tokens hold, and the indexes in it.
+func (a *Agent) fitPage(page *actions.Observation, budget int) (string, []int) {
+	for limit := a.options.MaxClickableElementsLength; limit > 0; {
 		text, indexes := page.Fit(limit)
-		text = defuse(r.mask(text))
+		text = defuse(a.mask(text))
 		cost := tokens(text)
 		if cost <= budget {
 			return text, indexes
@@ -104,44 +198,4 @@ func (r *run) fit(page *actions.Observation, budget int) (string, []int) {
 		limit = min(limit, len(text)) * budget / cost * 19 / 20
 	}
 	return "", nil
-}
-
-var sectionTag = regexp.MustCompile(`(?i)<(\s*/?\s*(?:task|steps|page)\b|\|)`)
-
-// defuse keeps untrusted text from closing its section, opening another, or spelling a chat template's marker.
-func defuse(text string) string { return sectionTag.ReplaceAllString(text, "‹$1") }
-
-// quote makes untrusted text one line of about limit characters at most.
-func quote(text string, limit int) string {
-	text = defuse(strings.Join(strings.Fields(text), " "))
-	if utf8.RuneCountInString(text) <= limit {
-		return text
-	}
-	return string([]rune(text)[:limit]) + "…"
-}
-
-// size is how much of a window a request may take, its reply included.
-func size(request llm.Request) int {
-	total := tokens(request.System) + tokens(request.User) + request.MaxTokens + frameTokens
-	if request.Pictures != nil {
-		total += pictureTokens
-	}
-	return total
-}
-
-// tokens errs on the high side, since models differ: many spend a token on each digit and mark, and more than
-// one on a character outside ASCII.
-func tokens(text string) int {
-	tenths := 0
-	for _, r := range text {
-		switch {
-		case r >= utf8.RuneSelf:
-			tenths += 5 * utf8.RuneLen(r)
-		case unicode.IsLetter(r) || r == ' ':
-			tenths += 3
-		default:
-			tenths += 10
-		}
-	}
-	return (tenths + 9) / 10
 }

@@ -78,6 +78,7 @@ func (s *shop) run(ctx context.Context, t *testing.T, config llm.Config, task st
 		t.Fatal(err)
 	}
 	options := s.options
+	options.Workspace = t.TempDir()
 	options.OnStep = func(step StepReport) {
 		if s.options.OnStep != nil {
 			s.options.OnStep(step)

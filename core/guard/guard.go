@@ -75,6 +75,17 @@ func Address(written string) (string, error) {
 	return written, nil
 }
 
+// AllowFiles adds files and folders that the person picked.
+func (g *Guard) AllowFiles(paths []string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, path := range paths {
+		if !slices.Contains(g.options.Files, path) {
+			g.options.Files = append(slices.Clip(g.options.Files), path)
+		}
+	}
+}
+
 // File returns the real path of a file that the run may read. Links are followed before it is judged.
 func (g *Guard) File(path string, alsoAllowed ...string) (string, error) {
 	resolved, err := resolve(path)

@@ -16,6 +16,28 @@ const CodeUnlisted = "site_not_allowed"
 // mostUnlisted bounds what a page can make a run remember.
 const mostUnlisted = 20
 
+// Narrow adds to the block list, and sets an allow list that the present one must cover. Call it before the run.
+func (g *Guard) Narrow(allow, block []string) error {
+	sites, err := ParseSites(slices.Concat(allow, block))
+	if err != nil {
+		return err
+	}
+	for _, site := range sites[:len(allow)] {
+		if len(g.options.Allow) > 0 && !slices.ContainsFunc(g.options.Allow, site.within) {
+			return problem.New(problem.BadInput, fmt.Sprintf("%s is not on the list of allowed sites.", site), "Add it to that list, or leave it out.")
+		}
+	}
+	if g.options.Block = slices.Concat(g.options.Block, sites[len(allow):]); len(allow) > 0 {
+		g.options.Allow = sites[:len(allow)]
+	}
+	return nil
+}
+
+func (s Site) within(outer Site) bool {
+	return (outer.scheme == "" || outer.scheme == s.scheme) && (outer.port == "" || outer.port == s.port) && strings.HasPrefix(s.path+"/", outer.path+"/") &&
+		(s.host == outer.host && (outer.below || !s.below) || outer.below && (outer.host == "" || strings.HasSuffix(s.host, "."+outer.host)))
+}
+
 // HasLists reports whether any site is off limits.
 func (g *Guard) HasLists() bool { return len(g.options.Allow)+len(g.options.Block) > 0 }
 

@@ -21,13 +21,12 @@ type camera struct {
 	journal *journal
 	wanted  chan struct{}
 	waiting chan struct{}
-	needed  chan int
 	cancel  context.CancelFunc
 	closed  chan struct{}
 }
 
 func startCamera(ctx context.Context, env *actions.Env, journal *journal) *camera {
-	c := &camera{env: env, journal: journal, wanted: make(chan struct{}, 1), waiting: make(chan struct{}), needed: make(chan int), closed: make(chan struct{})}
+	c := &camera{env: env, journal: journal, wanted: make(chan struct{}, 1), waiting: make(chan struct{}), closed: make(chan struct{})}
 	ctx, c.cancel = context.WithCancel(ctx)
 	go func() {
 		defer close(c.closed)
@@ -36,8 +35,6 @@ func startCamera(ctx context.Context, env *actions.Env, journal *journal) *camer
 			select {
 			case <-ctx.Done():
 				return
-			case step := <-c.needed:
-				c.take(ctx, step, pictureLimit)
 			case <-c.wanted:
 				if due == nil {
 					due = time.After(picturePause)
@@ -58,14 +55,6 @@ func (c *camera) want() {
 	select {
 	case c.wanted <- struct{}{}:
 	default:
-	}
-}
-
-// need asks for a picture of this step now. It waits only for an earlier picture to be finished.
-func (c *camera) need(step int) {
-	select {
-	case c.needed <- step:
-	case <-c.closed:
 	}
 }
 

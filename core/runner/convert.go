@@ -1,7 +1,9 @@
 package runner
 
 import (
+	"encoding/json"
 	"path/filepath"
+	"strings"
 
 	"errand/core/problem"
 	"errand/storage"
@@ -35,6 +37,8 @@ func (r Run) masked(mask func(string) string) Run {
 		r.Question.Text, r.Question.Site, r.Question.Address = mask(q.Text), mask(q.Site), mask(q.Address)
 		r.Question.Element, r.Question.Details = mask(q.Element), each(q.Details, mask)
 	}
+	r.Work.Confirmation, r.Work.Files = mask(r.Work.Confirmation), each(r.Work.Files, strings.Clone)
+	r.Work.Plan = each(r.Work.Plan, func(item PlanItem) PlanItem { return PlanItem{mask(item.Text), item.Status} })
 	r.Unlisted = each(r.Unlisted, mask)
 	r.Passwords = each(r.Passwords, func(p TypedPassword) TypedPassword { return TypedPassword{p.Name, mask(p.Label), p.Site} })
 	r.Downloads = each(r.Downloads, func(path string) string {
@@ -52,7 +56,7 @@ func (r Run) masked(mask func(string) string) Run {
 
 // worthSaving is false for a run that did not work. A recording's steps are good however it ended.
 func (r Run) worthSaving() bool {
-	return r.Status == StatusDone || (r.Kind == KindRecording && r.Finished())
+	return r.Status == StatusDone || r.Status == StatusUnconfirmed || (r.Kind == KindRecording && r.Finished())
 }
 
 func (s Step) equal(other Step) bool {
@@ -63,8 +67,10 @@ func (s Step) equal(other Step) bool {
 }
 
 func (r Run) row() storage.Run {
+	work, _ := json.Marshal(r.Work) // It holds nothing that JSON lacks.
 	return storage.Run{
-		ID: r.ID, Kind: r.Kind, Title: r.Title, Status: r.Status, AutomationID: r.AutomationID, Model: r.Model, Browser: r.Browser,
+		Work: string(work),
+		ID:   r.ID, Kind: r.Kind, Title: r.Title, Status: r.Status, AutomationID: r.AutomationID, Model: r.Model, Browser: r.Browser,
 		CreatedAt: r.CreatedAt, StartedAt: r.StartedAt, EndedAt: r.EndedAt, ElapsedMS: r.ElapsedMS,
 		Answer: r.Answer, Problem: (*storage.Problem)(r.Problem), Downloads: r.Downloads, StepCount: r.StepCount,
 	}
@@ -75,9 +81,10 @@ func runOf(row storage.Run) Run {
 		ID: row.ID, Kind: row.Kind, Title: row.Title, Status: row.Status, AutomationID: row.AutomationID, Model: row.Model, Browser: row.Browser,
 		CreatedAt: row.CreatedAt, StartedAt: row.StartedAt, EndedAt: row.EndedAt, ElapsedMS: row.ElapsedMS,
 		Answer: row.Answer, Problem: (*Problem)(row.Problem), Downloads: row.Downloads, StepCount: row.StepCount,
-		Picture: row.Picture, Steps: []Step{}, Unlisted: []string{}, Passwords: []TypedPassword{},
+		Picture: row.Picture, Work: Work{Plan: []PlanItem{}, Files: []string{}}, Steps: []Step{}, Unlisted: []string{}, Passwords: []TypedPassword{},
 	}
-	run.CanSave = row.HasDraft && run.worthSaving()
+	_ = json.Unmarshal([]byte(row.Work), &run.Work) // It is only ever written from a Work.
+	run.CanSave, run.CanFollowUp = row.HasDraft && run.worthSaving(), row.HasState && run.Finished()
 	return run
 }
 

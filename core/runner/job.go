@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"errand/core/actions"
+	"errand/core/agent"
 	"errand/core/guard"
 	"errand/core/problem"
 	"errand/core/record"
@@ -34,6 +35,8 @@ type job struct {
 	// cleanUp, if set, runs once the job's tabs are closed.
 	cleanUp func()
 
+	// keepAlive says that a task holds its page for a follow-up.
+	keepAlive bool
 	// lockedVault says why the vault's secrets have no values, if so.
 	lockedVault error
 
@@ -53,6 +56,7 @@ type job struct {
 	camera    *camera
 	from      int
 	stoppedAt int
+	agent     *agent.Agent
 	// position is the place among the run's steps of the one last reported, and begun says that it has not ended.
 	position int
 	begun    bool
@@ -169,6 +173,8 @@ func (j *job) outcome(err error) outcome {
 		return outcome{status: StatusDone}
 	case errors.Is(cause, errCancelled):
 		return outcome{status: StatusCancelled}
+	case problem.Is(err, CodeNotConfirmed):
+		return outcome{StatusUnconfirmed, ProblemOf(err)}
 	case errors.Is(cause, errBrowserClosed) && errors.Is(err, context.Canceled):
 		err = cause
 	}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"errand/core/agent"
 	"errand/core/guard"
 	"errand/core/script"
 	"errand/storage"
@@ -33,6 +34,7 @@ type state struct {
 	run   Run
 	pages map[int]string
 	draft *script.Automation
+	agent *agent.State
 	// pictures are those taken since the last write.
 	pictures []storage.Picture
 }

@@ -61,20 +61,23 @@ func (r *Runner) next() *job {
 	return j
 }
 
-// finish stores how a job ended. A stopped replay then holds its page until the person continues it, which
-// finish reports, or something else needs the browser.
+// finish stores how a job ended. A stopped replay, or a task that is kept alive, then holds its page until the
+// person continues it, which finish reports, or something else needs the browser.
 func (r *Runner) finish(j *job, err error) (continued bool) {
 	outcome := j.outcome(err)
 
 	r.mu.Lock()
 	j.cancel(nil)
 	finished := j.finished
-	hold := outcome.status == StatusStopped && j.stoppedAt >= 0 && !gone(j.stage.browser) && len(r.queue) == 0 && !r.closed
+	hold := (outcome.status == StatusStopped && j.stoppedAt >= 0 || j.keepAlive && j.agent != nil) && !gone(j.stage.browser) && len(r.queue) == 0 && !r.closed
 	if hold {
 		r.held = j
 	}
 	r.mu.Unlock()
 
+	if hold {
+		j.stage.env.Lend()
+	}
 	j.journal.conclude(outcome, hold)
 	close(finished)
 	if !hold {
@@ -109,6 +112,10 @@ func (r *Runner) clear(j *job) {
 	j.claim.Release()
 	close(j.released)
 	if j.stage != nil {
+		if j.keepAlive && j.stage.env != nil && j.browser.address != "" {
+			j.stage.env.Close(true) // A browser that was reached by its address keeps the page.
+			j.stage.env = nil
+		}
 		j.stage.close()
 	}
 	if j.cleanUp != nil {
@@ -180,27 +187,41 @@ func (r *Runner) Stop(id int64) error {
 
 // Continue goes on with a stopped replay from its step, or from the next when that was done by hand.
 func (r *Runner) Continue(id int64, doneByHand bool) (Run, error) {
-	r.mu.Lock()
-	j := r.held
-	if j == nil || j.id != id || !j.journal.shown().CanContinue {
-		r.mu.Unlock()
+	run, held := r.wake(id, func(j *job) bool {
+		if j.stoppedAt < 0 {
+			return false
+		}
+		j.from = j.stoppedAt
+		if doneByHand {
+			j.journal.updateStep(j.position, func(step *Step) {
+				step.Status, step.Note, step.Problem = StepSkipped, "You did this step by hand.", nil
+			})
+			j.from++
+		}
+		// A step that is tried again keeps its place, unless the person has done something since.
+		j.begun = !doneByHand && j.position == j.journal.stepCount()-1
+		return true
+	})
+	if !held {
 		return Run{}, problem.New(CodeTooLate, "This run cannot be continued, because its page is no longer open.",
 			"Check on the site what it already did, then run it again.")
 	}
-	j.from = j.stoppedAt
-	if doneByHand {
-		j.journal.updateStep(j.position, func(step *Step) {
-			step.Status, step.Note, step.Problem = StepSkipped, "You did this step by hand.", nil
-		})
-		j.from++
+	return run, nil
+}
+
+// wake sets a run that holds its page to work again, if ready agrees.
+func (r *Runner) wake(id int64, ready func(*job) bool) (Run, bool) {
+	r.mu.Lock()
+	j := r.held
+	if j == nil || j.id != id || !j.journal.shown().CanContinue || !ready(j) {
+		r.mu.Unlock()
+		return Run{}, false
 	}
-	// A step that is tried again keeps its place, unless the person has done something since.
-	j.begun = !doneByHand && j.position == j.journal.stepCount()-1
 	j.journal.update(func(run *Run) { run.Status, run.Problem, run.EndedAt, run.CanContinue = StatusRunning, nil, 0, false })
 	j.arm()
 	r.endHold(j, true)
 	r.mu.Unlock()
 
 	j.journal.flush()
-	return j.journal.shown(), nil
+	return j.journal.shown(), true
 }

@@ -106,7 +106,7 @@ func (j *job) report(report replay.StepReport) {
 			step.Problem = ProblemOf(report.Problem)
 		}
 	})
-	if report.Status != StatusRunning {
+	if report.Status != StatusRunning && j.agent == nil { // An agent takes its own pictures.
 		j.camera.want()
 	}
 }

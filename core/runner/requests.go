@@ -14,6 +14,10 @@ type TaskRequest struct {
 	Model string `json:"model,omitempty"`
 	// Options are NAME=VALUE.
 	Options []string `json:"options,omitempty"`
+	// Files are those that the person attached. The model may read and upload them.
+	Files []string `json:"files,omitempty"`
+	// After is the run that this follows up. With an empty Task, that run's unfinished task is resumed.
+	After int64 `json:"after,omitempty"`
 	// Secrets are NAME@SITE. Their values come from ERRAND_SECRET_<NAME>.
 	Secrets []string `json:"-"`
 	// Initial is replayed before the model is asked, with Values for its variables.

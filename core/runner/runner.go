@@ -14,9 +14,10 @@ import (
 
 // Codes of the Problems that this package raises or passes on from storage.
 const (
-	CodeNotFound   = storage.CodeNotFound
-	CodeUnfinished = "unfinished" // the work ran to its end without doing what was asked
-	CodeTooLate    = "too_late"   // the run has moved on since the request was made
+	CodeNotFound     = storage.CodeNotFound
+	CodeUnfinished   = "unfinished"    // the work ran to its end without doing what was asked
+	CodeNotConfirmed = "not_confirmed" // the judge disagrees with a model that says it succeeded
+	CodeTooLate      = "too_late"      // the run has moved on since the request was made
 )
 
 // Runner is safe for concurrent use.

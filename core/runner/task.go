@@ -1,8 +1,11 @@
 package runner
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -10,19 +13,18 @@ import (
 	"errand/core/guard"
 	"errand/core/llm"
 	"errand/core/problem"
-	"errand/core/script"
 )
 
 const maxTaskLength = 20_000
 
-// StartTask queues a task for a model.
+// StartTask queues a task for a model. A follow-up to a task whose page is still open goes on in that same run.
 func (r *Runner) StartTask(request TaskRequest) (Run, error) {
 	task := strings.TrimSpace(request.Task)
-	if task == "" {
-		return Run{}, badInput("The task is empty.", "Say in a sentence what Errand should do.")
-	}
 	if utf8.RuneCountInString(task) > maxTaskLength {
 		return Run{}, badInput(fmt.Sprintf("The task is longer than the limit of %d characters.", maxTaskLength), "Shorten it.")
+	}
+	if run, held, err := r.followUp(request.After, task, request.Files); held {
+		return run, err
 	}
 	j, err := r.newJob(request.Use, nil)
 	if err != nil {
@@ -32,102 +34,154 @@ func (r *Runner) StartTask(request TaskRequest) (Run, error) {
 	if err != nil {
 		return Run{}, err
 	}
-	choice, err := r.chooseModel(request.Model)
+	title := task
+	if s := options.State; task == "" && (s == nil || s.Finished) {
+		return Run{}, errEmptyTask
+	} else if task == "" {
+		title = s.Tasks[len(s.Tasks)-1]
+	}
+	choice, err := r.chooseModel(options.model)
 	if err != nil {
 		return Run{}, err
 	}
 
 	var model llm.Model
-	j.prepare = func(ctx context.Context) error {
+	j.keepAlive = options.keepAlive
+	j.prepare = func(ctx context.Context) (err error) {
+		model, err = r.connectModels(ctx, j, choice, options)
+		return err
+	}
+	j.work = func(ctx context.Context) (err error) {
+		if j.agent == nil {
+			if options.State == nil {
+				options.Workspace = cmp.Or(options.Workspace, filepath.Join(r.config.DataDir, "files", fmt.Sprint(j.id)))
+			}
+			if j.agent, err = agent.New(j.stage.env, model, task, options.Options); err != nil {
+				return err
+			}
+		}
+		err = j.runAgent(ctx, task)
+		if options.historyPath != "" {
+			err = cmp.Or(err, j.agent.History().Save(options.historyPath))
+		}
+		return err
+	}
+	return r.add(j, Run{Kind: KindTask, Title: title, Model: choice.Provider + ":" + choice.Name})
+}
+
+var errEmptyTask = badInput("The task is empty.", "Say in a sentence what Errand should do.")
+
+// connectModels returns the task's model, and puts its helpers in the options.
+func (r *Runner) connectModels(ctx context.Context, j *job, choice ModelChoice, o *taskOptions) (llm.Model, error) {
+	connect := func(choice ModelChoice) (llm.Model, error) {
 		config, err := r.modelConfig(ctx, choice)
-		if err == nil {
-			model, err = llm.New(config)
-		}
-		if err == nil && r.config.AskAboutCloud && !j.browser.guest() {
-			err = j.askAboutCloud(ctx, model)
-		}
-		return err
-	}
-	j.work = func(ctx context.Context) error {
-		result, err := agent.Run(ctx, j.stage.env, model, task, options)
-		j.journal.update(func(run *Run) { run.Answer = result.Answer })
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if !result.Success {
-			return problem.New(CodeUnfinished, "The model says that it could not finish the task.",
-				"Read its answer, then put the task another way or try a stronger model.")
+		model, err := llm.New(config)
+		if err == nil && r.config.AskAboutCloud && !j.browser.guest() {
+			model = &consented{Model: model, job: j}
 		}
-		if draft := j.stage.env.Automation(nameFrom(j.guard.Mask(task))); draft != nil {
-			j.journal.setDraft(draft)
-			j.offerPasswords(draft)
-		}
-		return nil
+		return model, err
 	}
-	return r.add(j, Run{Kind: KindTask, Title: task, Model: choice.Provider + ":" + choice.Name})
+	for into, spec := range map[*llm.Model]string{&o.ExtractionModel: o.extraction, &o.JudgeModel: o.judge, &o.CompactionModel: o.compaction, &o.FallbackModel: o.fallback} {
+		if spec == "" {
+			continue
+		}
+		choice, err := r.chooseModel(spec)
+		if err == nil {
+			*into, err = connect(choice)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return connect(choice)
 }
 
-func (r *Runner) taskOptions(j *job, request TaskRequest) (options agent.Options, err error) {
-	options = agent.DefaultOptions()
-	options.OnStep, options.Person = j.reportAction, j
-	for _, option := range request.Options {
-		name, value, found := strings.Cut(option, "=")
-		if !found {
-			return options, badInput(fmt.Sprintf("The option “%s” has no value.", option), "Write it as NAME=VALUE.")
-		}
-		if err := options.Set(name, value); err != nil {
-			return options, err
-		}
-	}
-	if options.Initial = request.Initial; options.Initial != nil {
-		if options.Values, err = r.admit(j, request.Initial, request.Values); err != nil {
-			return options, err
-		}
-	} else if len(request.Values) > 0 {
-		return options, badInput("--var gives a value to an automation, but this task opens with none.", "Add --initial-actions, or leave it out.")
-	}
-	for _, written := range request.Secrets {
-		if err := r.addSecret(j, written); err != nil {
-			return options, err
-		}
-	}
-	return options, nil
+// consented is a model that is sent no signed-in page on another computer without the person's leave. An agent
+// describes each model before it first uses it.
+type consented struct {
+	llm.Model
+	job *job
 }
 
-// addSecret reads NAME@SITE. Its errors never quote it, in case the value was written there by mistake.
-func (r *Runner) addSecret(j *job, written string) error {
-	name, site, _ := strings.Cut(written, "@")
-	names := script.Names(script.Placeholder(name))
-	if parsed, err := guard.ParseSite(site); err != nil || strings.HasSuffix(parsed.String(), "*") || len(names) != 1 || names[0] != name {
-		return badInput("--secret takes a name and a site, like password@shop.example.",
-			"The value goes in the vault or the environment, as ERRAND_SECRET_PASSWORD does for that one.")
-	}
-	switch value := secretFromEnvironment(name); {
-	case value != "":
-		j.guard.AddSecret(guard.Secret{Name: name, Value: value, Site: site})
-		return nil
-	case r.kept(script.Variable{Name: name, Site: site, Secret: true}):
-		address, _ := guard.Address(site) // A pattern names no one site.
-		j.guard.Name(address)
-		if j.hasValue(script.Variable{Name: name, Site: site}) {
-			return nil
-		}
-		return j.lockedVault
-	}
-	return badInput(fmt.Sprintf("The secret “%s” has no value.", name), "Keep it in the vault, or set "+guard.SecretVariable(name)+".")
-}
-
-// askAboutCloud asks before the pages of a signed-in browser are sent to another computer.
-func (j *job) askAboutCloud(ctx context.Context, model llm.Model) error {
-	info, err := model.Describe(ctx)
+func (c *consented) Describe(ctx context.Context) (llm.Info, error) {
+	info, err := c.Model.Describe(ctx)
 	if err != nil || info.Remote == "" {
+		return info, err
+	}
+	c.job.stage.env.ForPerson(func() {
+		if !c.job.guard.Approve(ctx, guard.Question{Kind: guard.Cloud, Site: info.Remote,
+			Text: fmt.Sprintf("This model runs at %s. It will be sent the text and pictures of pages where you are signed in. Go ahead?", info.Remote)}) {
+			err = problem.New(problem.NeedsYou, "Nothing was sent to "+info.Remote+".", "Choose a model on this computer, or the guest browser.")
+		}
+	})
+	return info, err
+}
+
+// runAgent works on the agent's task, and notes how that went. Its steps can be saved under name, unless that is
+// empty: those of a task that was resumed are only its second half.
+func (j *job) runAgent(ctx context.Context, name string) error {
+	result, err := j.agent.Run(ctx)
+	j.noteWork()
+	j.journal.update(func(run *Run) {
+		run.Answer, run.Work.Files = result.Answer, result.Files
+		if v := result.Verdict; v != nil && v.Verdict && result.Success {
+			run.Work.Confirmation = cmp.Or(v.Reasoning, "The check agreed.")
+		}
+	})
+	if err != nil {
 		return err
 	}
-	if !j.guard.Approve(ctx, guard.Question{Kind: guard.Cloud, Site: info.Remote,
-		Text: fmt.Sprintf("This model runs at %s. It will be sent the text and pictures of pages where you are signed in. Go ahead?", info.Remote)}) {
-		return problem.New(guard.CodeRefused, "Nothing was sent to "+info.Remote+".", "Choose a model on this computer, or the guest browser.")
+	if !result.Success {
+		return problem.New(CodeUnfinished, "The model says that it could not finish the task.",
+			"Read its answer, then put the task another way or try a stronger model.")
+	}
+	if draft := j.stage.env.Automation(nameFrom(j.guard.Mask(name))); draft != nil && name != "" {
+		j.journal.setDraft(draft)
+		j.offerPasswords(draft)
+	}
+	if v := result.Verdict; v != nil && !v.Verdict {
+		return problem.New(CodeNotConfirmed, strings.TrimSpace("Not confirmed: the model says that it has finished, but the check disagrees. "+v.FailureReason),
+			"Look at the site before you rely on the answer.").Because(errors.New(v.Reasoning))
 	}
 	return nil
+}
+
+// noteWork keeps what the agent would need to go on, and what it has used.
+func (j *job) noteWork() {
+	saved, used := j.agent.State(), j.agent.Usage()
+	j.journal.change(func(s *state) {
+		s.agent, s.run.Work.Calls, s.run.Work.Tokens, s.run.Work.Cost = saved, used.Calls, used.Input+used.Output, used.Cost
+		s.run.Work.Plan = each(saved.Plan, func(item agent.PlanItem) PlanItem { return PlanItem(item) })
+	})
+}
+
+// followUp gives a task that holds its page more to do or, with no task, lets it go on.
+func (r *Runner) followUp(id int64, task string, files []string) (Run, bool, error) {
+	var err error
+	run, held := r.wake(id, func(j *job) bool {
+		switch {
+		case j.agent == nil:
+			return false
+		case task != "":
+			j.guard.AllowFiles(files)
+			err = j.agent.AddTask(task)
+		case j.agent.State().Finished:
+			err = errEmptyTask
+		}
+		if err == nil {
+			j.journal.update(func(run *Run) {
+				run.Answer, run.Work.Confirmation, run.Work.Files = "", "", nil
+				if task != "" {
+					run.Steps = append(run.Steps, Step{Index: len(run.Steps), Action: ActionFollowUp, Label: task, Status: StatusDone})
+				}
+			})
+		}
+		return err == nil
+	})
+	return run, held || err != nil, err
 }
 
 // reportAction notes one of a model's actions. The first of each reply brings the thought and the page.
@@ -138,8 +192,14 @@ func (j *job) reportAction(report agent.StepReport) {
 	}
 	if report.Page != nil {
 		j.journal.addPage(j.position, report.Page.Text)
-		if report.Status != StatusRunning {
-			j.camera.need(j.position)
-		}
+	}
+	if report.Status == StatusRunning {
+		return
+	}
+	if report.Picture != nil {
+		j.journal.addPicture(j.position, report.Picture)
+	}
+	if j.agent != nil {
+		j.noteWork()
 	}
 }

@@ -108,7 +108,7 @@ func (r *Runner) StartTrial(choice ModelChoice) (Run, error) {
 		began, o := time.Now(), trialOrder
 		task := fmt.Sprintf("At %s order %d gears of size %s, with gift wrap, for %s, whose email is %s. Then tell me the order number.",
 			shop.URL, o.Quantity, o.Size, o.Name, o.Email)
-		result, err := agent.Run(ctx, j.stage.env, model, task, options)
+		result, err := agent.Run(ctx, j.stage.env, model, task, options.Options)
 		replies, usual := model.speed()
 		if ctx.Err() != nil || (err != nil && (replies == 0 || notTheModelsDoing(err))) {
 			return err

@@ -8,12 +8,13 @@ const (
 	KindRecording = "recording"
 )
 
-// The statuses of a Run. The last four are final, except that a stopped replay may be continued.
+// The statuses of a Run. The last five are final, except that a run whose page is still open may go on.
 const (
 	StatusQueued      = "queued"
 	StatusRunning     = "running"
 	StatusDone        = "done"
 	StatusStopped     = "stopped"     // it could not go on; Problem says why
+	StatusUnconfirmed = "unconfirmed" // the model says that it succeeded, and the judge that it did not
 	StatusCancelled   = "cancelled"   // the person stopped it, which is no failure
 	StatusInterrupted = "interrupted" // its process died
 )
@@ -24,8 +25,11 @@ const (
 	StepFailed  = "failed" // a model's action that did not work; the task went on
 )
 
-// ActionPerson is the Action of what the person did while they had taken a run over.
-const ActionPerson = "person"
+// The Actions of the steps that are not Errand's.
+const (
+	ActionPerson   = "person"    // what the person did while they had taken the run over
+	ActionFollowUp = "follow_up" // a further task, which is its label
+)
 
 // Run is one task, replay, demo or recording. Times are Unix milliseconds, and 0 when not reached.
 type Run struct {
@@ -55,7 +59,11 @@ type Run struct {
 	// CanSave says that it may be saved as an automation.
 	CanSave bool `json:"can_save"`
 
-	// CanContinue says that it is a stopped replay whose page is still open.
+	// CanFollowUp says that it is a task that TaskRequest.After may name.
+	CanFollowUp bool `json:"can_follow_up"`
+	Work        Work `json:"work"`
+
+	// CanContinue says that its page is still open: for Continue if it is a replay, and for a follow-up if it is a task.
 	CanContinue bool `json:"can_continue"`
 	// Question waits for Answer.
 	Question *Question `json:"question,omitempty"`
@@ -76,6 +84,26 @@ type Run struct {
 
 	// Steps is empty in lists and events.
 	Steps []Step `json:"steps"`
+}
+
+// Work is what only a task has.
+type Work struct {
+	Plan []PlanItem `json:"plan"`
+	// Calls and Tokens count what every model was asked. Cost is in US dollars, when it was asked for and is known.
+	Calls  int      `json:"calls"`
+	Tokens int      `json:"tokens"`
+	Cost   *float64 `json:"cost,omitempty"`
+	// Files are the paths that the model handed over.
+	Files []string `json:"files"`
+	// Confirmation is the judge's reason for agreeing. It is empty when the result was not checked.
+	Confirmation string `json:"confirmation"`
+}
+
+// PlanItem is one stage of a model's plan.
+type PlanItem struct {
+	Text string `json:"text"`
+	// Status is pending, current, done or skipped.
+	Status string `json:"status"`
 }
 
 // Finished reports whether the run is neither waiting nor working.

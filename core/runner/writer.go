@@ -1,8 +1,10 @@
 package runner
 
 import (
+	"encoding/json"
 	"maps"
 
+	"errand/core/agent"
 	"errand/core/guard"
 	"errand/core/script"
 	"errand/storage"
@@ -19,6 +21,7 @@ type writer struct {
 	pages    map[int]string
 	draft    *script.Automation
 	draftRaw string
+	agent    *agent.State
 	pictures map[int]int64
 
 	// everStored is each text that the files may hold a copy of.
@@ -48,11 +51,15 @@ func (w *writer) write(now state) Run {
 			}
 		}
 	}
-	run := now.run.masked(func(text string) string {
+	mask := func(text string) string {
 		text = w.guard.Mask(text)
 		w.everStored[text] = true
 		return text
-	})
+	}
+	run := now.run.masked(mask)
+	if now.agent != nil && (now.agent != w.agent || recheck) {
+		progress.State, _ = json.Marshal(now.agent.Masked(mask)) // It was made of JSON.
+	}
 	progress.Run = run.row()
 	for _, step := range changedSteps(w.steps, run.Steps) {
 		progress.Steps = append(progress.Steps, step.row())
@@ -60,7 +67,7 @@ func (w *writer) write(now state) Run {
 
 	err := w.commit(progress, now.draft)
 	if err == nil {
-		w.steps, w.secrets = run.Steps, secrets
+		w.steps, w.secrets, w.agent = run.Steps, secrets, now.agent
 		err = w.scrub()
 	}
 	return w.complete(run, now.draft != nil, err)
@@ -128,6 +135,7 @@ func (w *writer) complete(run Run, hasDraft bool, failure error) Run {
 		run.Picture = max(run.Picture, id)
 	}
 	run.Steps, run.CanSave = steps, hasDraft && run.worthSaving()
+	run.CanFollowUp = w.agent != nil && run.Finished()
 	run.Warning = ProblemOf(failure)
 	return run
 }

@@ -15,6 +15,7 @@ import { pageFacts } from './page';
 import { markClickable, markDropZone } from './reacting';
 import { pointedAt, viewport } from './point';
 import { listedOptions, readAll, showRead } from './reading';
+import { showPanel } from './panel';
 import { endEdit, keptFile, watchChooser } from './record/edits';
 import { record } from './record/start';
 import { byNumber, rewritten } from './registry';
@@ -30,7 +31,7 @@ export const api = {
   leaf, markClickable, nextFrame, pageFacts, poise, readField, readToEnd, scroll, search, setValue, suspects,
   endEdit, keptFile, record, watchChooser,
   fileFieldNear, listedOptions, pointedAt, readAll, showRead, viewport,
-  forbidSpeculation, legible, stakes, whereElement, whereTexts,
+  forbidSpeculation, legible, showPanel, stakes, whereElement, whereTexts,
   box, markDropZone, portrait: numberedPortrait,
 
   isRewritten(id: number): boolean {

@@ -27,7 +27,8 @@ CREATE TABLE runs (
     elapsed_ms    INTEGER NOT NULL DEFAULT 0,
     answer        TEXT    NOT NULL DEFAULT '',
     problem       TEXT    NOT NULL DEFAULT 'null', -- JSON: code, what, next, details
-    downloads     TEXT    NOT NULL DEFAULT '[]'    -- JSON list of paths
+    downloads     TEXT    NOT NULL DEFAULT '[]',   -- JSON list of paths
+    work          TEXT    NOT NULL DEFAULT '{}'    -- JSON: a task's plan, usage, files and confirmation
 ) STRICT;
 CREATE INDEX runs_unfinished ON runs (id) WHERE status IN ('queued', 'running');
 CREATE INDEX runs_by_automation ON runs (automation_id, id) WHERE automation_id IS NOT NULL;
@@ -36,6 +37,12 @@ CREATE INDEX runs_by_automation ON runs (automation_id, id) WHERE automation_id 
 CREATE TABLE drafts (
     run_id INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
     script TEXT NOT NULL
+) STRICT;
+
+-- What an agent needs to go on with a task. It carries its own format version.
+CREATE TABLE states (
+    run_id INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    state  TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE steps (
