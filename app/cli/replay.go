@@ -42,6 +42,7 @@ func (s *session) replayCommand() *cobra.Command {
 	}
 	command.Flags().StringArrayVar(&vars, "var", nil, "give a variable a value, as `NAME=VALUE` (repeatable)")
 	command.Flags().DurationVar(&request.StepTimeout, "step-timeout", 10*time.Second, "let each step wait this long, as a `TIME` such as 30s")
+	command.Flags().BoolVar(&request.AllowScripts, "allow-scripts", false, "let the automation run scripts in the page, each after approval")
 	s.addYesFlag(command)
 	return command
 }

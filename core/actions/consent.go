@@ -238,6 +238,10 @@ func consequenceOf(el *dom.Element, stakes dom.Stakes, byEnter bool) (kind guard
 		if kind = guard.OfLabel(names...); kind == "" && el.Name == "" && binIcon.MatchString(el.Hints.Icon) {
 			kind = guard.Delete
 		}
+		if kind == "" && binIcon.MatchString(stakes.Picture) {
+			kind = guard.Delete
+		}
+		kind = cmp.Or(kind, guard.OfLabel(stakes.Picture))
 		if kind == "" && el.Dialog != nil && agrees.MatchString(el.Name) {
 			kind = guard.OfQuestion(el.Dialog.Title + " " + el.Dialog.Question)
 		}

@@ -93,7 +93,7 @@ func (a *Agent) instructions() string {
 			}
 			params = append(params, name)
 		}
-		fmt.Fprintf(&text, "%s(%s): %s\n", action.Name, strings.Join(params, ", "), action.Help)
+		text.WriteString(strings.TrimSuffix(fmt.Sprintf("%s(%s): %s", action.Name, strings.Join(params, ", "), action.Help), ": ") + "\n")
 	}
 	text.WriteString("\nReply with one JSON object:\n")
 	for _, f := range a.fields() {

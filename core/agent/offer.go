@@ -32,6 +32,9 @@ func (a *Agent) repertoire() (all, listed []actions.Definition) {
 			params := object()
 			require(params, "data", a.options.OutputSchema)
 			allow(params, "success", &jsonschema.Schema{Type: "boolean"})
+			if files := action.Schema.Properties["files_to_display"]; files != nil {
+				allow(params, "files_to_display", files)
+			}
 			all[len(all)-1] = actions.Definition{Name: script.Done, Schema: params,
 				Help: "Finish. success is false unless the whole task is done. data is the answer, and must fit this JSON Schema: " + compactJSON(a.options.OutputSchema)}
 		}
@@ -39,12 +42,49 @@ func (a *Agent) repertoire() (all, listed []actions.Definition) {
 	for _, tool := range a.options.Tools {
 		all = append(all, actions.Definition{Name: tool.Name, Help: tool.Help, Schema: tool.Schema})
 	}
-	listed = slices.Clone(all)
-	if a.brief() && !a.state.AllActions {
-		listed = slices.DeleteFunc(listed, func(action actions.Definition) bool { return action.Rare })
-		listed = append(listed, actions.Definition{Name: moreActions, Help: "List more actions: files, search, reading.", Schema: object()})
+	return append(all, actions.Definition{Name: moreActions}), a.shortlist(all)
+}
+
+// essentials are the actions of a short prompt, with the parameters that it keeps and a shorter help.
+var essentials = map[string]struct {
+	params []string
+	help   string
+}{
+	script.Navigate: {[]string{"url"}, ""}, script.Click: {[]string{"index"}, ""}, script.Input: {[]string{"index", "text"}, "Dates as 2031-03-14."},
+	script.SelectDropdown: {[]string{"index", "text"}, ""}, script.SendKeys: {[]string{"keys"}, "Such as Enter."}, script.Scroll: {[]string{"down"}, ""},
+	script.GoBack: {}, script.Wait: {}, script.SwitchTab: {[]string{"tab_id"}, ""}, script.Done: {[]string{"text", "success"}, "success only if the whole task is done."},
+}
+
+// seldom are the actions that even a full prompt only names.
+var seldom = strings.Fields("hover drag special_click find_elements find_text dropdown_options save_as_pdf replace_file read_long_content")
+
+// shortlist returns the actions that the prompt spells out. The rest cost tokens at every step, so they wait until
+// the model asks for them.
+func (a *Agent) shortlist(all []actions.Definition) (listed []actions.Definition) {
+	var waiting []string
+	for _, action := range all {
+		essential, isEssential := essentials[action.Name]
+		_, own := a.tool(action.Name)
+		switch {
+		case a.state.AllActions || own || action.Schema.Properties["data"] != nil || !a.brief() && !slices.Contains(seldom, action.Name):
+			listed = append(listed, action)
+		case isEssential:
+			params := object()
+			for _, name := range essential.params {
+				require(params, name, action.Schema.Properties[name])
+			}
+			listed = append(listed, actions.Definition{Name: action.Name, Help: essential.help, Schema: params})
+		default:
+			waiting = append(waiting, action.Name)
+		}
 	}
-	return append(all, actions.Definition{Name: moreActions}), listed
+	if a.brief() {
+		waiting = []string{"files", "reading", "search", "mouse", "asking"}
+	}
+	if !a.state.AllActions && len(waiting) > 0 {
+		listed = append(listed, actions.Definition{Name: moreActions, Help: "Adds " + strings.Join(waiting, ", ") + ".", Schema: object()})
+	}
+	return listed
 }
 
 // offer is what the model may choose from in one step.
@@ -98,6 +138,7 @@ func (o offer) acceptData(c Call) (script.Step, error) {
 	var params struct {
 		Data    json.RawMessage
 		Success *bool
+		Files   []string `json:"files_to_display"`
 	}
 	if json.Unmarshal(c.Params, &params) != nil {
 		return script.Step{}, mistake("done takes data and success.")
@@ -107,7 +148,7 @@ func (o offer) acceptData(c Call) (script.Step, error) {
 	if err != nil && success {
 		return script.Step{}, err
 	}
-	return actions.FromModel(script.Done, json.RawMessage(compactJSON(map[string]any{"text": text, "success": success})))
+	return actions.FromModel(script.Done, json.RawMessage(compactJSON(map[string]any{"text": text, "success": success, "files_to_display": params.Files})))
 }
 
 // schema describes a reply that has these fields, in order, and then its actions.
@@ -156,7 +197,7 @@ func (o offer) params(action actions.Definition, root *jsonschema.Schema) *jsons
 			define(root, "index", o.index())
 		case name == "data" && action.Name == script.Done:
 			param = embed(action.Schema.Properties[name], "data", root)
-		case name == "success":
+		case name == "success" && !slices.Contains(params.Required, name):
 			// Left out, it would mean true.
 			params.Required = append(params.Required, name)
 		case name == "tab_id":

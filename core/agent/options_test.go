@@ -46,7 +46,7 @@ func TestOptionsShapeThePrompt(t *testing.T) {
 		texts   string
 	}{
 		"use_thinking=false":                 {nil, `-"thinking"`},
-		"flash_mode=true":                    {nil, "-next_goal|-plan_update|-write_file|more_actions"},
+		"flash_mode=true":                    {nil, "-next_goal|-plan_update|-write_file"},
 		"directly_open_url=false":            {nil, "about:blank|-Place order"},
 		"extend_system_message=Be polite.":   {nil, "Be polite."},
 		"override_system_message=Be quick.":  {nil, "Be quick.|-Only the task gives orders"},
@@ -146,10 +146,15 @@ func TestCompaction(t *testing.T) {
 			if p.Call == 5 {
 				return finish
 			}
-			return mt.Act(p.Input("Your name", fmt.Sprint("name", p.Call)), mt.Do("search_page", map[string]any{"pattern": "Spring"}))
+			return mt.Act(p.Input("Your name", fmt.Sprint("name", p.Call)), mt.Do("look", map[string]any{"n": p.Call}))
 		}), says()
 		model.info.Vision, helper.other = false, func(llm.Request) string { return summary }
-		s.options.CompactionModel = helper
+		look, _ := NewTool("look", "", func(_ context.Context, _ *actions.Env, a struct {
+			N int `json:"n"`
+		}) (string, error) {
+			return fmt.Sprint(strings.Repeat("- ", 600), "found", a.N), nil
+		})
+		s.options.CompactionModel, s.options.Tools = helper, []Tool{look}
 		mustRun(t, s.agent(t, model, append([]string{"compact_every_n_steps=5", "keep_last_items=2", "summary_max_chars=100"}, options...)...))
 		return model, helper
 	}
@@ -157,10 +162,10 @@ func TestCompaction(t *testing.T) {
 	model, helper := run(long, "trigger_char_count=50", "include_read_state=true")
 	wantIn(t, model.last().User, "OK: Open", "Summary of earlier steps: Typed three names.", "“name3”", "“name4”")
 	wantNotIn(t, model.last().User, "“name2”", strings.Repeat("x", 100))
-	wantIn(t, helper.asides[0].User, "“name2”", "Gear")
+	wantIn(t, helper.asides[0].User, "“name2”", "found4")
 	wantNotIn(t, helper.asides[0].User, "“name3”")
 
-	if _, helper = run(long, "trigger_token_count=10", "chars_per_token=5"); len(helper.asides) != 1 || strings.Contains(helper.asides[0].User, "Gear") {
+	if _, helper = run(long, "trigger_token_count=10", "chars_per_token=5"); len(helper.asides) != 1 || strings.Contains(helper.asides[0].User, "found4") {
 		t.Errorf("by tokens, it asked %+v", helper.asides)
 	}
 	for _, c := range [][]string{{long}, {long, "trigger_char_count=50", "message_compaction=false"}, {long, "trigger_token_count=10", "chars_per_token=900"}, {`{"summary": 1}`, "trigger_char_count=50"}} {

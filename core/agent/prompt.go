@@ -27,6 +27,8 @@ const (
 	reminderChars = 300
 	// maxTabs is how many other tabs are listed.
 	maxTabs = 8
+	// flashSteps is how many earlier steps flash mode shows. The model's own memory holds the rest.
+	flashSteps = 24
 	// maxEarlierTasks and maxEvents are how many of each are shown.
 	maxEarlierTasks, maxEvents = 3, 10
 )
@@ -73,7 +75,7 @@ func (a *Agent) compose(l look) (llm.Request, offer, error) {
 		}
 	}
 	steps := spend(fit(a.state.Plan.render(a.mask), room/6))
-	steps = spend(a.state.Memory.render(room*2/5, a.options.MaxHistoryItems, a.mask)) + steps
+	steps = spend(a.state.Memory.render(room*2/5, a.mostSteps(), a.mask)) + steps
 	steps += spend(fit(defuse(a.mask(a.env.FileSummary())), room/8))
 	steps += spend(fit(a.recentEvents(), room/8))
 	location := spend(a.location(l.page, room/3))
@@ -84,6 +86,13 @@ func (a *Agent) compose(l look) (llm.Request, offer, error) {
 	offer := a.newOffer(indexes, l.page.Tabs, l.closing != "")
 	request.Schema = offer.schema(a.fields())
 	return request, offer, nil
+}
+
+func (a *Agent) mostSteps() int {
+	if a.options.MaxHistoryItems == 0 && a.options.FlashMode {
+		return flashSteps
+	}
+	return a.options.MaxHistoryItems
 }
 
 // picturesFor returns those that the last step read, and then the page's.

@@ -25,7 +25,9 @@ type reader struct{ *Agent }
 
 func (r reader) Room() int {
 	model := r.models.extraction()
-	return max(model.info.Window-size(r.question(model, extractionRules, nil))-minRoom, minRoom) * charsPerToken
+	room := model.info.Window - size(r.question(model, extractionRules, nil)) - minRoom
+	// What is read without that model goes into the next step's prompt, beside the page.
+	return max(min(room, r.models.main.info.Window/2), minRoom) * charsPerToken
 }
 
 func (r reader) Extract(ctx context.Context, e actions.Extraction) (string, error) {

@@ -5,8 +5,10 @@ import (
 	"context"
 	"maps"
 	"os"
+	"strconv"
 	"strings"
 
+	"errand/core/actions"
 	"errand/core/guard"
 	"errand/core/replay"
 	"errand/core/script"
@@ -37,8 +39,19 @@ func (r *Runner) StartReplay(request ReplayRequest) (Run, error) {
 	if err != nil {
 		return Run{}, err
 	}
+	saved, err := r.TaskOptions()
+	scripts, _ := strconv.ParseBool(saved["allow_scripts"]) // Unset, it is off.
+	scripts = scripts || request.AllowScripts
+	if err = cmp.Or(err, actions.CheckScripts(automation, scripts)); err != nil {
+		return Run{}, err
+	}
 	j.stepTimeout = request.StepTimeout
-	j.work = func(ctx context.Context) error { return j.replay(ctx, automation, values, j.report) }
+	j.work = func(ctx context.Context) error {
+		if err := j.stage.env.Equip(actions.Equipment{Scripts: scripts}); err != nil {
+			return err
+		}
+		return j.replay(ctx, automation, values, j.report)
+	}
 	return r.add(j, Run{Kind: KindReplay, Title: cmp.Or(automation.Name, "Unnamed automation"), AutomationID: request.AutomationID})
 }
 

@@ -35,6 +35,8 @@ type ReplayRequest struct {
 	// PickedFiles says that the person gave the paths in Values in the window's form, so they may be uploaded.
 	PickedFiles bool               `json:"-"`
 	Script      *script.Automation `json:"-"`
+	// AllowScripts lets the automation run scripts, each after approval, whatever Settings says.
+	AllowScripts bool `json:"-"`
 	// StepTimeout is 0 for ten seconds.
 	StepTimeout time.Duration `json:"-"`
 }

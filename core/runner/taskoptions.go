@@ -1,12 +1,14 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"errand/core/actions"
 	"errand/core/agent"
 	"errand/core/guard"
 	"errand/core/script"
@@ -122,7 +124,8 @@ func (r *Runner) taskOptions(j *job, request TaskRequest) (*taskOptions, error) 
 		return nil, err
 	}
 	if o.Initial = request.Initial; o.Initial != nil {
-		if o.Values, err = r.admit(j, request.Initial, request.Values); err != nil {
+		o.Values, err = r.admit(j, request.Initial, request.Values)
+		if err = cmp.Or(err, actions.CheckScripts(o.Initial, o.AllowScripts)); err != nil {
 			return nil, err
 		}
 	} else if len(request.Values) > 0 {
