@@ -14,7 +14,9 @@ func TestMyChromeIsConnectedAndHandsOverATab(t *testing.T) {
 	shop := newShop(t)
 	c := newComputer(t, orderGear)
 	theirs := desktoptest.NewDisplay(t)
-	c.env = append(c.env, "ERRAND_CHROME_DATA="+filepath.Join(theirs.Home, ".config", "chromium"))
+	config := filepath.Join(theirs.Home, ".config")
+	t.Setenv("CHROME_CONFIG_HOME", config) // An empty one puts crash reports in the current folder.
+	c.env = append(c.env, "ERRAND_CHROME_DATA="+filepath.Join(config, "chromium"))
 
 	w := c.open()
 	showing := func(text string) func() bool { return func() bool { return strings.Contains(w.text(), text) } }

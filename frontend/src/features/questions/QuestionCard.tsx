@@ -66,7 +66,9 @@ function Facts({ question: { kind, text, element, details, address } }: { questi
           <div key={name}>
             <dt className="soft">{name}</dt>
             {lines.map((line, index) => (
-              <dd key={index}>{line}</dd>
+              <dd key={index} className={kind === "script" && name === "Details" ? "code" : undefined}>
+                {line}
+              </dd>
             ))}
           </div>
         ))}
