@@ -28,18 +28,18 @@ compile:
 	npm --prefix frontend run --silent build
 	go build -tags $(TAGS) -ldflags '-s -w' -o $(APP) .
 
-# The window's tests run last and alone: they move a real pointer and each starts several processes.
+# The tests mostly wait for browsers, so more run at once than there may be cores. Linting vets them.
 test:
 	@build/setup.sh app test
 	@$(MAKE) --no-print-directory compile
 	npm --prefix frontend run --silent test
-	go test ./...
+	go test -vet=off -p 3 -timeout 20m ./...
 	@$(MAKE) --no-print-directory test-window
 
 # Only the copy with the e2e tag lets the tests read the window through WebKit's inspector.
 test-window:
 	go build -tags $(TAGS),e2e -ldflags '-s -w' -o $(APP)-e2e .
-	go test -p 1 -count=1 -tags e2e -run '$(RUN)' ./e2e/...
+	go test -vet=off -p 2 -count=1 -tags e2e -run '$(RUN)' ./e2e/...
 
 test-ollama:
 	@build/setup.sh browser

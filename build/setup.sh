@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-golangci_version=2.16.0
+golangci_version=2.12.2
 chrome_deb=https://dl.google.com/linux/direct/google-chrome-stable_current_amd64.deb
 
 packages=()    # from the system's package manager
@@ -80,7 +80,7 @@ announce() {
 	[[ -z $want_chrome ]] || echo "  $system: Google Chrome, from $chrome_deb (Ubuntu has Chromium only as a snap)"
 	[[ -z $want_snap ]] || echo "  $system: the Chromium snap"
 	((${#npm_folders[@]} == 0)) || echo "  npm packages, inside: ${npm_folders[*]}"
-	[[ -z $want_golangci ]] || echo "  golangci-lint $golangci_version, inside .tools (it takes a few minutes to compile)"
+	[[ -z $want_golangci ]] || echo "  golangci-lint $golangci_version, inside .tools (from conda-forge if micromamba is here, else it takes a few minutes to compile)"
 }
 
 install_system_packages() {
@@ -121,7 +121,7 @@ for purpose in "$@"; do
 		need shellcheck
 		[[ " $* " == *" app "* ]] || need_npm_folder frontend
 		need_npm_folder pagescript
-		[[ $(.tools/bin/golangci-lint version --short 2>/dev/null) == "$golangci_version" ]] || want_golangci=yes
+		[[ -e .tools/golangci-$golangci_version ]] || want_golangci=yes
 		;;
 	*) fail "Usage: build/setup.sh app|browser|test|pagescript|lint ..." ;;
 	esac
@@ -135,6 +135,10 @@ announce
 for folder in ${npm_folders[@]+"${npm_folders[@]}"}; do
 	npm --prefix "$folder" ci --no-audit --no-fund
 done
-if [[ -n $want_golangci ]]; then
+if [[ -n $want_golangci ]] && have micromamba; then
+	rm -rf .tools
+	micromamba create -q -y -p "$PWD/.tools" -c conda-forge --override-channels "golangci-lint=$golangci_version"
+elif [[ -n $want_golangci ]]; then
 	GOBIN=$PWD/.tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_version"
 fi
+[[ -z $want_golangci ]] || touch ".tools/golangci-$golangci_version"

@@ -15,7 +15,6 @@ func TestMyChromeIsConnectedAndHandsOverATab(t *testing.T) {
 	c := newComputer(t, orderGear)
 	theirs := desktoptest.NewDisplay(t)
 	config := filepath.Join(theirs.Home, ".config")
-	t.Setenv("CHROME_CONFIG_HOME", config) // An empty one puts crash reports in the current folder.
 	c.env = append(c.env, "ERRAND_CHROME_DATA="+filepath.Join(config, "chromium"))
 
 	w := c.open()

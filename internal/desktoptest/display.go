@@ -45,7 +45,8 @@ func NewDisplay(t *testing.T) *Display {
 	}
 	for name, value := range map[string]string{
 		"DISPLAY": ":" + strings.TrimSpace(number), "WAYLAND_DISPLAY": "", "XDG_SESSION_TYPE": "x11", "HOME": d.Home,
-		"XDG_CONFIG_HOME": filepath.Join(d.Home, ".config"), "XDG_CACHE_HOME": "", "XDG_DATA_HOME": "", "CHROME_CONFIG_HOME": "", "ERRAND_CHROME_DATA": "",
+		"XDG_CONFIG_HOME": filepath.Join(d.Home, ".config"), "XDG_CACHE_HOME": "", "XDG_DATA_HOME": "", "ERRAND_CHROME_DATA": "",
+		"CHROME_CONFIG_HOME":       filepath.Join(d.Home, ".config"), // An empty one puts crash reports in the current folder.
 		"DBUS_SESSION_BUS_ADDRESS": "disabled:", "GSETTINGS_BACKEND": "memory", "NO_AT_BRIDGE": "1", "LANG": "C.UTF-8", "LANGUAGE": "en",
 	} {
 		t.Setenv(name, value)
