@@ -65,7 +65,7 @@ func (m model) does(action, params string) actions.Result {
 	m.Helper()
 	result, err := m.tries(action, params)
 	if err != nil {
-		m.Fatalf("%s: %v", result.Label, err)
+		m.Fatalf("%s: %v (%v)", result.Label, err, errors.Unwrap(err))
 	}
 	return result
 }

@@ -143,7 +143,8 @@ func TestAnUploadIsApprovedAndNeverStale(t *testing.T) {
 func TestPDFsAndPictures(t *testing.T) {
 	t.Parallel()
 	site := sitetest.New(t, map[string]string{
-		"/":       `<title>Monday's bill</title><h1>Счёт № 7</h1><table cellpadding=20><tr><td>Office chair<td>12.50</table>`,
+		"/":       `<title>Monday's bill</title><h1>Счёт № 7</h1>
+			<table border><tr><th>Item<th>Debit<th>Credit<tr><td>Office chair<td><td>12.50</table><p dir=rtl>السلام عليكم`,
 		"/sly":    `<style>@media print { body::after { content: "` + marker + `" } }</style>Nothing to see`,
 		"/framed": `Ours <iframe src="OTHER/"></iframe>`,
 	})
@@ -151,7 +152,7 @@ func TestPDFsAndPictures(t *testing.T) {
 	chosen := t.TempDir()
 	m := equip(t, site, guard.Options{SignedIn: true, Files: []string{chosen}}, actions.Equipment{Screenshots: true})
 	m.reads("save_as_pdf", `{"paper_format": "A4", "footer_template": "<img src=`+site.URL+`/leak><p style='font-size:9px'>Our footer</p>"}`, "Saved as Mondays-bill.pdf.")
-	m.reads("read_file", `{"file_name": "Mondays-bill.pdf"}`, "--- Page 1 ---", "Счёт № 7", "Office chair | 12.50", "Our footer")
+	m.reads("read_file", `{"file_name": "Mondays-bill.pdf"}`, "--- Page 1 ---", "Счёт № 7", "Item | Debit | Credit\nOffice chair |  | 12.50", "السلام عليكم", "Our footer")
 	if len(m.does("screenshot", `{}`).Pictures) != 1 {
 		t.Error("the model got no picture")
 	}

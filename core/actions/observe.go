@@ -73,7 +73,7 @@ func (e *Env) observe(ctx context.Context) (*Observation, error) {
 	}
 	e.arrive(tab)
 	mask := e.Guard().Mask
-	description, err := dom.View(ctx, tab, dom.Sight{Mask: mask, Withheld: e.withheld})
+	description, err := dom.View(ctx, tab, dom.Sight{Mask: mask, Withheld: e.withheld, Attributes: e.equipment.Attributes})
 	if err != nil {
 		return nil, err
 	}

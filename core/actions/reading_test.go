@@ -147,6 +147,12 @@ func TestReadingIsNoOracle(t *testing.T) {
 	m.fails("find_text", `{"text": "Key: tr0u"}`, "does not say")
 	m.fails("find_text", `{"text": "Private letter"}`, "does not say")
 	m.fails("save_as_pdf", `{}`, "secret")
+
+	_ = m.env.Equip(actions.Equipment{Attributes: []string{"HREF", "value", "data-copy", "autocomplete"}})
+	if o, err := m.env.Observe(t.Context()); err != nil || strings.Contains(o.Text, "opensesame") ||
+		!strings.Contains(o.Text, `/use?key=<secret>key</secret>"`) || !strings.Contains(o.Text, `autocomplete="cc-number"`) {
+		t.Errorf("with attributes, the page is described as %v (%v)", o, err)
+	}
 }
 
 func TestALongPageIsReadInParts(t *testing.T) {

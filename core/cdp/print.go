@@ -2,7 +2,6 @@ package cdp
 
 import (
 	"context"
-	"encoding/base64"
 	"path/filepath"
 	"time"
 
@@ -28,10 +27,11 @@ func (t *Tab) PDF(ctx context.Context, paper Paper) ([]byte, error) {
 	})
 }
 
-// PrintHTML prints markup, which sets its own paper, in a page with no tab that runs no script and loads nothing.
+// PrintHTML prints markup, which sets its own paper, in a passing background tab that runs no script and loads nothing.
 func (g *Group) PrintHTML(ctx context.Context, markup string) (pdf []byte, err error) {
 	const policy = `<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`
-	err = g.browser.withUnseenPage(ctx, func(p unseenPage) error {
+	// Chrome does not print a page that has no tab.
+	err = g.browser.withPage(ctx, false, func(p unseenPage) error {
 		tree, err := send(p.session, page.GetFrameTree, proto.Empty{}).get(ctx)
 		if err != nil {
 			return err
@@ -62,12 +62,7 @@ func (s session) print(ctx context.Context, params page.PrintToPDFParams) (pdf [
 		if err != nil {
 			return nil, err
 		}
-		if !piece.Base64encoded {
-			pdf = append(pdf, piece.Data...)
-		} else if pdf, err = base64.StdEncoding.AppendDecode(pdf, []byte(piece.Data)); err != nil {
-			return nil, err
-		}
-		if piece.EOF {
+		if pdf = append(pdf, piece.Data...); piece.EOF {
 			return pdf, nil
 		}
 	}

@@ -29,6 +29,8 @@ type line struct {
 	Value   string   `json:"value"`
 	States  []string `json:"states"`
 	Options []string `json:"options"`
+	// attributes are names and values in turn.
+	attributes []string
 }
 
 type gathered struct {
@@ -97,6 +99,8 @@ type Sight struct {
 	Mask func(string) string
 	// Withheld picks the frames that get one line, with a number whose Ref has no ID.
 	Withheld func(*cdp.Document) bool
+	// Attributes are shown for each control that has them.
+	Attributes []string
 }
 
 // View returns what a model is shown of a tab: one numbered control a line, amid the text around it.
@@ -116,14 +120,14 @@ func View(ctx context.Context, tab *cdp.Tab, sight Sight) (*Description, error) 
 	for i, doc := range docs {
 		reading.Go(func() {
 			if i == 0 {
-				pages[i], errs[i] = gather(ctx, doc)
+				pages[i], errs[i] = gather(ctx, doc, sight.Attributes)
 				return
 			}
 			ctx, cancel := context.WithTimeout(ctx, frameLimit)
 			defer cancel()
 			if o, err := ownerOf(ctx, doc); err == nil && o.Visible {
 				owners[i] = Ref{doc.Parent, o.ID}
-				pages[i], errs[i] = gather(ctx, doc)
+				pages[i], errs[i] = gather(ctx, doc, sight.Attributes)
 			}
 		})
 	}
@@ -142,14 +146,16 @@ func View(ctx context.Context, tab *cdp.Tab, sight Sight) (*Description, error) 
 	return &Description{URL: mask(top.Page.URL), Title: mask(top.Title), rows: r.rows, above: top.Above, below: top.Below}, nil
 }
 
-func gather(ctx context.Context, doc *cdp.Document) (page gathered, err error) {
+func gather(ctx context.Context, doc *cdp.Document, attributes []string) (page gathered, err error) {
 	marked := make(chan error, 1)
 	go func() { marked <- markClickables(ctx, doc) }()
 	_, err = OpenRoots(ctx, doc)
 	if err = errors.Join(err, <-marked); err != nil {
 		return page, err
 	}
-	err = doc.Call(ctx, &page, "describe")
+	if err = doc.Call(ctx, &page, "describe"); err == nil && len(attributes) > 0 {
+		err = addAttributes(ctx, doc, page.Lines, attributes)
+	}
 	return page, err
 }
 

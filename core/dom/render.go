@@ -85,7 +85,7 @@ func (r *renderer) control(l line) string {
 	if l.Value != "" {
 		parts = append(parts, "value="+strconv.Quote(abridge(r.plain(l.Value))))
 	}
-	parts = append(parts, l.States...)
+	parts = slices.Concat(parts, l.States, r.attributes(l))
 	if len(l.Options) > 0 {
 		parts = append(parts, "options: "+r.plain(strings.Join(l.Options, " | ")))
 	}

@@ -14,7 +14,7 @@ import { box, numberedPortrait } from './numbered';
 import { pageFacts } from './page';
 import { markClickable, markDropZone } from './reacting';
 import { pointedAt, viewport } from './point';
-import { listedOptions, readAll, showRead } from './reading';
+import { chosenAttributes, listedOptions, readAll, showRead } from './reading';
 import { showPanel } from './panel';
 import { endEdit, keptFile, watchChooser } from './record/edits';
 import { record } from './record/start';
@@ -30,7 +30,7 @@ export const api = {
   adopt, aftermath, frameFacts, aim, aimAround, aimThrough, begin, choose, noticeButtons, describe, enterField, focus, isHovered,
   leaf, markClickable, nextFrame, pageFacts, poise, readField, readToEnd, scroll, search, setValue, suspects,
   endEdit, keptFile, record, watchChooser,
-  fileFieldNear, listedOptions, pointedAt, readAll, showRead, viewport,
+  chosenAttributes, fileFieldNear, listedOptions, pointedAt, readAll, showRead, viewport,
   forbidSpeculation, legible, showPanel, stakes, whereElement, whereTexts,
   box, markDropZone, portrait: numberedPortrait,
 

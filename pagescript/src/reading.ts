@@ -38,7 +38,7 @@ const HARMLESS = new Set(['id', 'name', 'type', 'class', 'placeholder', 'autocom
 
 let lastRead: Node[] = [];
 
-function attributesOf(el: Element): string[] {
+function attributesOf(el: Element): [string, string][] {
   const attrs = new Map([...el.attributes].map(({ name, value }) => [name, value]));
   if (el instanceof HTMLAnchorElement && attrs.has('href')) attrs.set('href', el.href);
   if (el instanceof HTMLImageElement) attrs.set('src', el.currentSrc || el.src);
@@ -47,8 +47,12 @@ function attributesOf(el: Element): string[] {
   attrs.delete(state);
   if (el instanceof HTMLOptionElement ? el.selected : checkedState(el)) attrs.set(state, '');
   const secret = isSecret(el);
-  return [...attrs].filter(([name, value]) => (secret ? HARMLESS.has(name) : value.length <= LONGEST_ATTRIBUTE && name !== 'srcdoc' && !value.startsWith('data:'))).flat();
+  return [...attrs].filter(([name, value]) => (secret ? HARMLESS.has(name) : value.length <= LONGEST_ATTRIBUTE && name !== 'srcdoc' && !value.startsWith('data:')));
 }
+
+/** For each numbered element, the names and values of those of some attributes that it has. */
+export const chosenAttributes = (ids: number[], names: string[]): string[][] =>
+  ids.map(byNumber).map((el) => (el ? attributesOf(el).filter(([name]) => names.includes(name)) : []).flat());
 
 /** What a field shows in place of children. */
 function shownIn(el: Element): string | undefined {
@@ -71,7 +75,7 @@ export function readAll(): Reading {
     undrawn ||= (style.display !== 'contents' && !el.checkVisibility()) || isLigature(el);
     const styledAway = el instanceof HTMLInputElement && checkedState(el) !== undefined && labelsOf(el).some((label) => label.checkVisibility());
     const hidden = ((undrawn || style.visibility !== 'visible') && !styledAway) || undefined;
-    const item: Item = { depth, tag: el.localName, attrs: attributesOf(el), hidden };
+    const item: Item = { depth, tag: el.localName, attrs: attributesOf(el).flat(), hidden };
     if (!/^(inline|contents|ruby.*)$/.test(style.display)) item.apart = style.display.startsWith('inline') ? 'space' : 'line';
     if (/^(pre|break)/.test(style.whiteSpace) || el.localName === 'textarea') item.keepsLines = true;
     if (style.textDecorationLine.includes('line-through')) item.struck = true;
