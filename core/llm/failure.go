@@ -43,6 +43,7 @@ func (f *failure) about(words *regexp.Regexp) bool {
 func (e endpoint) call(ctx context.Context, do func(context.Context) error) *failure {
 	// Ollama's own errors, such as too little memory, do not pass; and a person is waiting for a lookup.
 	x := &exchange{persistent: e.provider != Ollama && ctx.Value(lookupKey{}) == nil}
+	x.deadline, _ = ctx.Deadline()
 	err := do(context.WithValue(ctx, exchangeKey{}, x))
 	f := &failure{status: x.status, wait: x.wait, tooLong: x.tooLong}
 	switch {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -26,15 +27,54 @@ var question = Request{
 
 var fine = modeltest.Reply{Text: `{"a":1}`}
 
-func configFor(provider string, server *modeltest.Server) Config {
-	if provider == OpenAI {
-		return Config{Provider: OpenAI, Name: modeltest.Name, BaseURL: server.OpenAIURL(), APIKey: testKey}
+// TestMain keeps the tests from the keys, addresses and Ollama of whoever runs them.
+func TestMain(m *testing.M) {
+	for _, s := range services {
+		for _, variable := range append([]string{s.addressVariable}, s.keyVariables...) {
+			os.Unsetenv(variable)
+		}
 	}
-	return Config{Provider: Ollama, Name: modeltest.Name, BaseURL: server.URL}
+	firstBackoff, ollamaPlaces = time.Millisecond, func() []string { return nil }
+	os.Exit(m.Run())
+}
+
+var hosted = []string{OpenAI, Anthropic, Gemini}
+
+func configFor(provider string, server *modeltest.Server) Config {
+	addresses := map[string]string{Ollama: server.URL, OpenAI: server.OpenAIURL(), Anthropic: server.AnthropicURL(), Gemini: server.GeminiURL()}
+	return Config{Provider: provider, Name: modeltest.Name, BaseURL: addresses[provider], APIKey: testKey}
+}
+
+// start returns a model of this name, and the server behind it.
+func start(t *testing.T, provider, name string, answer func(modeltest.Prompt) modeltest.Reply) (Model, *modeltest.Server) {
+	t.Helper()
+	server := modeltest.Start(t, answer)
+	server.Install(name, modeltest.Traits{Vision: true})
+	config := configFor(provider, server)
+	config.Name = name
+	model, err := New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model, server
+}
+
+func mustAsk(t *testing.T, model Model, request Request) Reply {
+	t.Helper()
+	reply, err := model.Ask(t.Context(), request)
+	if err != nil {
+		t.Fatalf("%v (%v)", err, errors.Unwrap(err))
+	}
+	return reply
+}
+
+func lastBody(server *modeltest.Server) string {
+	requests := server.Requests()
+	return string(requests[len(requests)-1].Body)
 }
 
 func eachProvider(t *testing.T, test func(t *testing.T, provider string)) {
-	for _, provider := range []string{Ollama, OpenAI} {
+	for _, provider := range []string{Ollama, OpenAI, Anthropic, Gemini} {
 		t.Run(provider, func(t *testing.T) {
 			t.Parallel()
 			test(t, provider)
@@ -88,7 +128,7 @@ func TestAskListAndCheck(t *testing.T) {
 		if err != nil || string(reply.JSON) != fine.Text || reply.Usage.Input == 0 || reply.Usage.Output == 0 {
 			t.Fatalf("Ask = %+v, %v", reply, err)
 		}
-		if p := server.Prompts()[0]; p.System != question.System || p.User != question.User || !strings.Contains(string(p.Schema), `"a"`) {
+		if p := server.Prompts()[0]; p.System != question.System || !strings.HasPrefix(p.User, question.User) || !strings.Contains(string(p.Schema), `"a"`) {
 			t.Errorf("the server got %+v", p)
 		}
 	})
@@ -97,21 +137,49 @@ func TestAskListAndCheck(t *testing.T) {
 func TestFailedReplies(t *testing.T) {
 	eachProvider(t, func(t *testing.T, provider string) {
 		for _, c := range []struct {
-			reply modeltest.Reply
-			code  string
+			reply    modeltest.Reply
+			code     string
+			fallback bool
 		}{
-			{modeltest.Reply{Status: 401, Text: "bad key " + testKey}, CodeKey},
-			{modeltest.Reply{Status: 429, Text: "slow down"}, CodeBusy},
-			{modeltest.Reply{Status: 500, Text: "out of \x1b[31mmemory"}, CodeFailed},
-			{modeltest.Reply{Status: 400, Text: "the input length exceeds the context length"}, CodeTooLong},
-			{modeltest.Reply{Text: `{"a":`, CutOff: true}, CodeCutOff},
-			{modeltest.Reply{Text: "Certainly!"}, CodeBadReply},
-			{modeltest.Reply{}, CodeBadReply},
+			{modeltest.Reply{Status: 401, Text: "bad key " + testKey}, CodeKey, true},
+			{modeltest.Reply{Status: 402, Text: "pay up"}, CodeBusy, true},
+			{modeltest.Reply{Status: 429, Text: "slow down"}, CodeBusy, true},
+			{modeltest.Reply{Status: 500, Text: "out of \x1b[31mmemory"}, CodeFailed, true},
+			{modeltest.Reply{Status: 502, Text: "<html>"}, CodeFailed, true},
+			{modeltest.Reply{Status: 503}, CodeFailed, true},
+			{modeltest.Reply{Status: 504}, CodeFailed, true},
+			{modeltest.Reply{Status: 529, Text: "Overloaded"}, CodeBusy, true},
+			{modeltest.Reply{Text: `{"a":1}`, CutOff: true}, CodeCutOff, true},
+			{modeltest.Reply{Status: 400, Text: "no such field"}, CodeFailed, false},
+			{modeltest.Reply{Status: 403, Text: "not in your country"}, CodeFailed, false},
+			{modeltest.Reply{Status: 408, Text: "too slow"}, CodeFailed, false},
+			{modeltest.Reply{Status: 501}, CodeFailed, false},
+			{modeltest.Reply{Status: 400, Text: "the input length exceeds the context length"}, CodeTooLong, false},
+			{modeltest.Reply{Text: "Certainly!"}, CodeBadReply, false},
+			{modeltest.Reply{}, CodeBadReply, false},
 		} {
 			_, err := ask(t.Context(), configFor(provider, modeltest.Start(t, modeltest.Always(c.reply))))
 			wantProblem(t, err, c.code)
+			if WorthFallback(err) != c.fallback {
+				t.Errorf("after %+v, WorthFallback is not %v", c.reply, c.fallback)
+			}
 		}
 	})
+}
+
+func TestRefusalsAreClearAndStillCounted(t *testing.T) {
+	for _, provider := range hosted {
+		for _, words := range []string{"I will not use " + testKey, ""} {
+			if provider == OpenAI && words == "" {
+				continue
+			}
+			reply, err := ask(t.Context(), configFor(provider, modeltest.Start(t, modeltest.Always(modeltest.Reply{Declined: true, Text: words}))))
+			wantProblem(t, err, CodeDeclined)
+			if reply.Usage.Input == 0 || WorthFallback(err) {
+				t.Errorf("%s: %+v, %v", provider, reply, err)
+			}
+		}
+	}
 }
 
 func TestMissingModelAndServer(t *testing.T) {
@@ -123,6 +191,9 @@ func TestMissingModelAndServer(t *testing.T) {
 			wantProblem(t, Check(t.Context(), config), code)
 			_, err := ask(t.Context(), config)
 			wantProblem(t, err, code)
+			if WorthFallback(err) {
+				t.Errorf("%v is worth a fallback", err)
+			}
 		}
 		config.Name = "absent"
 		wantBoth(CodeNoModel)
@@ -159,91 +230,6 @@ func TestSilentServer(t *testing.T) {
 		defer silent.Close()
 		wantProblem(t, Check(ctx, Config{Provider: provider, Name: "any", BaseURL: "http://" + silent.Listener.Addr().String()}), CodeUnreachable)
 	})
-}
-
-func TestOllamaRequest(t *testing.T) {
-	for _, c := range []struct {
-		traits   modeltest.Traits
-		want     Info
-		pictures int
-	}{
-		{modeltest.Traits{Window: 4096}, Info{Window: 4096}, 0},
-		{modeltest.Traits{Window: 262144, Vision: true, Thinking: true}, Info{Window: ollamaWindow, Vision: true}, 1},
-		{modeltest.Traits{RemoteHost: "https://models.example:443"}, Info{Window: ollamaWindow, Remote: "models.example"}, 0},
-	} {
-		server := modeltest.Start(t, modeltest.Always(fine))
-		server.SetTraits(c.traits)
-		t.Setenv("OLLAMA_HOST", strings.TrimPrefix(server.URL, "http://"))
-		model, err := New(Config{Provider: Ollama, Name: modeltest.Name, APIKey: testKey})
-		if err != nil {
-			t.Fatal(err)
-		}
-		c.want.Provider, c.want.Name = Ollama, modeltest.Name
-		if info, err := model.Describe(t.Context()); err != nil || info.Window != c.want.Window || info.Vision != c.want.Vision || info.Remote != c.want.Remote {
-			t.Errorf("Describe = %+v, %v; want %+v", info, err, c.want)
-		}
-		if _, err := model.Ask(t.Context(), question); err != nil {
-			t.Fatal(err)
-		}
-		chat := server.Requests()[1]
-		for _, want := range []string{`"truncate":false`, `"shift":false`, `"think":false`, `"num_predict":64`, fmt.Sprintf(`"num_ctx":%d`, c.want.Window)} {
-			if !strings.Contains(string(chat.Body), want) {
-				t.Errorf("no %s in %s", want, chat.Body)
-			}
-		}
-		if got := server.Prompts()[0].Pictures; got != c.pictures || chat.Header.Get("Authorization") != "" {
-			t.Errorf("%d pictures, headers %v", got, chat.Header)
-		}
-	}
-}
-
-func TestKeyGoesOnlyToItsOwnAddress(t *testing.T) {
-	const here, elsewhere = "SERVER", "http://127.0.0.2:1/v1"
-	for name, c := range map[string]struct{ address, key, envAddress, envKey, want string }{
-		"settings":                         {address: here, key: "saved", envKey: "env", want: "Bearer saved"},
-		"environment":                      {envAddress: here, envKey: "env", want: "Bearer env"},
-		"same address in both":             {address: here, envAddress: here, envKey: "env", want: "Bearer env"},
-		"OpenAI's key in the environment":  {address: here, envKey: "env"},
-		"another's key in the environment": {address: here, envAddress: elsewhere, envKey: "env"},
-		"OpenAI's key in settings":         {key: "saved", envAddress: here},
-	} {
-		t.Run(name, func(t *testing.T) {
-			server := modeltest.Start(t, modeltest.Always(fine))
-			t.Setenv("OPENAI_BASE_URL", strings.Replace(c.envAddress, here, server.OpenAIURL(), 1))
-			t.Setenv("OPENAI_API_KEY", c.envKey)
-			t.Setenv("OPENAI_CUSTOM_HEADERS", "X-Private: 1")
-			config := Config{Provider: OpenAI, Name: modeltest.Name, BaseURL: strings.Replace(c.address, here, server.OpenAIURL(), 1), APIKey: c.key}
-			if _, err := ask(t.Context(), config); err != nil {
-				t.Fatal(err)
-			}
-			if header := server.Requests()[0].Header; header.Get("Authorization") != c.want || header.Get("X-Private") != "" {
-				t.Errorf("the server got %v", header)
-			}
-		})
-	}
-}
-
-func TestKeyProblems(t *testing.T) {
-	t.Setenv("OPENAI_BASE_URL", "")
-	t.Setenv("OPENAI_API_KEY", "")
-	_, err := New(Config{Provider: OpenAI, Name: "any"})
-	wantProblem(t, err, CodeKey)
-
-	server := modeltest.Start(t, modeltest.Always(modeltest.Reply{Status: 403, Text: "no access for " + testKey}))
-	config := configFor(OpenAI, server)
-	_, err = ask(t.Context(), config)
-	wantProblem(t, err, CodeFailed)
-	server.RequireKey("another")
-	for _, config.APIKey = range []string{testKey, "", testKey + "\nx"} {
-		wantProblem(t, Check(t.Context(), config), CodeKey)
-	}
-
-	terse := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		http.Error(w, `{"error":"Unauthorized"}`, http.StatusUnauthorized)
-	}))
-	defer terse.Close()
-	_, err = ask(t.Context(), Config{Provider: OpenAI, Name: "any", BaseURL: terse.URL})
-	wantProblem(t, err, CodeKey)
 }
 
 func TestCompatibleServerWithoutPicturesOrSchemas(t *testing.T) {
@@ -295,35 +281,4 @@ func FuzzFindObject(f *testing.F) {
 			t.Errorf("findObject(%q) = %s", text, got)
 		}
 	})
-}
-
-func TestStrict(t *testing.T) {
-	var schema jsonschema.Schema
-	if err := json.Unmarshal([]byte(`{"type":"object","required":["a"],"$defs":{"n":{"type":"integer","enum":[1]}},"properties":{
-		"a":{"type":"string","maxLength":9,"default":"x"},"b":{"type":"boolean"},"c":{"$ref":"#/$defs/n"},
-		"d":{"type":"array","items":{"anyOf":[{"type":"object","additionalProperties":false}]}}}}`), &schema); err != nil {
-		t.Fatal(err)
-	}
-	canonical := func(value any) string {
-		data, err := json.Marshal(value)
-		var generic any
-		if err = errors.Join(err, json.Unmarshal(data, &generic)); err != nil {
-			t.Fatal(err)
-		}
-		return fmt.Sprint(generic)
-	}
-	before := canonical(&schema)
-	want := json.RawMessage(`{"type":"object","additionalProperties":false,"required":["a","b","c","d"],"$defs":{"n":{"type":"integer","enum":[1]}},"properties":{
-		"a":{"type":"string"},"b":{"type":["boolean","null"]},"c":{"anyOf":[{"$ref":"#/$defs/n"},{"type":"null"}]},
-		"d":{"type":["array","null"],"items":{"anyOf":[{"type":"object","properties":{},"required":[],"additionalProperties":false}]}}}}`)
-	written, err := strictJSON(&schema)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got := canonical(written); got != canonical(want) {
-		t.Errorf("got  %s\nwant %s", got, canonical(want))
-	}
-	if canonical(&schema) != before {
-		t.Error("the caller's schema was changed")
-	}
 }

@@ -2,7 +2,6 @@ package llm
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"io"
 	"math/rand/v2"
@@ -41,6 +40,8 @@ var httpClient = &http.Client{
 type exchange struct {
 	// persistent also retries a broken connection or server. Otherwise only a busy one is asked again.
 	persistent bool
+	// deadline is the caller's, or zero. The request's own may be a later one that an SDK added.
+	deadline time.Time
 
 	status int // 0 when nothing answered
 	body   []byte
@@ -69,7 +70,7 @@ func (retrier) RoundTrip(request *http.Request) (*http.Response, error) {
 		if !named {
 			wait = firstBackoff<<attempt - rand.N(firstBackoff/4)
 		}
-		if wait >= timeLeft(ctx) {
+		if wait >= e.timeLeft() {
 			e.tooLong = named
 			return response, err
 		}
@@ -86,16 +87,16 @@ func (retrier) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 }
 
-func timeLeft(ctx context.Context) time.Duration {
-	if deadline, has := ctx.Deadline(); has {
-		return time.Until(deadline)
+func (e *exchange) timeLeft() time.Duration {
+	if e.deadline.IsZero() {
+		return longestWait
 	}
-	return longestWait
+	return time.Until(e.deadline)
 }
 
 // note keeps what an error says, frees its connection, and reports whether it names a wait.
 func (e *exchange) note(response *http.Response) (named bool) {
-	*e = exchange{persistent: e.persistent}
+	*e = exchange{persistent: e.persistent, deadline: e.deadline}
 	if response == nil {
 		return false
 	}

@@ -2,6 +2,8 @@ package modeltest
 
 import (
 	"encoding/json"
+	"image"
+	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,16 +17,22 @@ type Prompt struct {
 	System, User string
 	Schema       json.RawMessage
 	Pictures     int
+	// Model is the name that was asked for, and Sizes are those of the pictures.
+	Model string
+	Sizes []image.Point
 
 	t testing.TB
 }
 
 func (p *Prompt) add(role, text string) {
+	into := &p.User
 	if role == "system" {
-		p.System += text
-	} else {
-		p.User += text
+		into = &p.System
 	}
+	if *into != "" && text != "" {
+		*into += "\n\n"
+	}
+	*into += text
 }
 
 // Page returns the description of the current page, with its address and title, and without the task and
@@ -92,17 +100,32 @@ type Reply struct {
 	Text string
 	// Status, when set, is the HTTP status of an error.
 	Status int
+	// RetryAfter is how many seconds an error asks the client to wait.
+	RetryAfter float64
+	// Declined says that the model or a safety filter refused, in the words of Text where the API has words for it.
+	Declined bool
+	// Thinking is reasoning that comes before Text, and is counted as output.
+	Thinking string
 	// CutOff says that the model ran out of room.
 	CutOff bool
 	// Hang never answers.
 	Hang bool
 }
 
-func (r Reply) finishReason() string {
-	if r.CutOff {
-		return "length"
+// ending chooses among an API's words for why a reply ended.
+func (r Reply) ending(finished, cutOff, declined string) string {
+	switch {
+	case r.Declined:
+		return declined
+	case r.CutOff:
+		return cutOff
 	}
-	return "stop"
+	return finished
+}
+
+// setWait names a wait in every error, so that a client's retries do not slow a test.
+func (r Reply) setWait(w http.ResponseWriter) {
+	w.Header().Set("Retry-After", strconv.FormatFloat(r.RetryAfter, 'f', -1, 64))
 }
 
 // Act replies with these actions and nothing else.

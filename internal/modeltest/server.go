@@ -1,5 +1,5 @@
-// Package modeltest is a scripted model on loopback for tests. It speaks Ollama's API and OpenAI's, so the
-// real clients run against it.
+// Package modeltest is a scripted model on loopback for tests. It speaks the APIs of Ollama, OpenAI, Anthropic
+// and Gemini, so the real clients run against it. A request that breaks an API's documented rules fails the test.
 //
 //	model := modeltest.Start(t, func(p modeltest.Prompt) modeltest.Reply {
 //		if p.Shows("Thank you") {
@@ -9,21 +9,24 @@
 //	})
 //
 // Point Errand at it with OLLAMA_HOST=model.URL and the model "ollama:"+modeltest.Name, or with
-// OPENAI_BASE_URL=model.OpenAIURL() and "openai:"+modeltest.Name.
+// OPENAI_BASE_URL=model.OpenAIURL() and "openai:"+modeltest.Name, and likewise for the other two.
 package modeltest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 )
 
-// Name is the one model that the server has.
+// Name is the model that the server always has.
 const Name = "scripted"
 
 // Traits are what the server says of its model through Ollama's API.
@@ -32,6 +35,10 @@ type Traits struct {
 	Vision     bool
 	Thinking   bool
 	RemoteHost string
+	// Embedding makes it a model that only makes embeddings.
+	Embedding bool
+	// Efforts are the levels of thinking of a model that cannot do without it.
+	Efforts []string
 }
 
 // Request is an HTTP request that the server received.
@@ -53,7 +60,9 @@ type Server struct {
 	mu       sync.Mutex
 	key      string
 	off      bool
-	traits   Traits
+	models   map[string]Traits
+	library  map[string]Download
+	cache    map[string]bool
 	requests []Request
 	prompts  []Prompt
 
@@ -65,9 +74,12 @@ type Server struct {
 func Start(t testing.TB, answer func(Prompt) Reply) *Server {
 	t.Helper()
 	s := &Server{t: t, answer: answer, judge: Always(Verdict(true, "")), closing: make(chan struct{})}
+	s.models, s.cache = map[string]Traits{Name: {}}, map[string]bool{}
 	routes := http.NewServeMux()
 	s.routeOllama(routes)
 	s.routeOpenAI(routes)
+	s.routeAnthropic(routes)
+	s.routeGemini(routes)
 	server := httptest.NewServer(s.record(routes))
 	s.URL = server.URL
 	t.Cleanup(func() {
@@ -80,11 +92,38 @@ func Start(t testing.TB, answer func(Prompt) Reply) *Server {
 // OpenAIURL is the address of the OpenAI-compatible API.
 func (s *Server) OpenAIURL() string { return s.URL + "/v1" }
 
-// RequireKey makes the OpenAI API refuse every other key.
+// AnthropicURL is the address of the Anthropic API.
+func (s *Server) AnthropicURL() string { return s.URL + anthropicRoot }
+
+// GeminiURL is the address of the Gemini API.
+func (s *Server) GeminiURL() string { return s.URL + geminiRoot }
+
+// RequireKey makes every API but Ollama's refuse every other key.
 func (s *Server) RequireKey(key string) { s.locked(func() { s.key = key }) }
 
 // SetTraits changes what the server says of its model.
-func (s *Server) SetTraits(traits Traits) { s.locked(func() { s.traits = traits }) }
+func (s *Server) SetTraits(traits Traits) { s.Install(Name, traits) }
+
+// Install adds a model, which follows the same script.
+func (s *Server) Install(name string, traits Traits) { s.locked(func() { s.models[name] = traits }) }
+
+// Offer adds a model. One with a real model's name is held to that model's rules.
+func (s *Server) Offer(name string) { s.Install(name, Traits{}) }
+
+func (s *Server) has(name string) (traits Traits, found bool) {
+	s.locked(func() { traits, found = s.models[name] })
+	return traits, found
+}
+
+func (s *Server) names() (names []string) {
+	s.locked(func() { names = slices.Sorted(maps.Keys(s.models)) })
+	return names
+}
+
+func (s *Server) accepts(given string) (accepted bool) {
+	s.locked(func() { accepted = s.key == "" || given == s.key })
+	return accepted
+}
 
 // SwitchOff makes the server drop every connection. It still records the requests.
 func (s *Server) SwitchOff() { s.locked(func() { s.off = true }) }
@@ -96,7 +135,7 @@ func (s *Server) SwitchOn() { s.locked(func() { s.off = false }) }
 func (s *Server) Calls() int {
 	calls := 0
 	for _, request := range s.Requests() {
-		if request.Path == ollamaChatPath || request.Path == openAIChatPath {
+		if slices.Contains([]string{ollamaChatPath, openAIChatPath, anthropicChatPath}, request.Path) || strings.HasSuffix(request.Path, geminiChatMethod) {
 			calls++
 		}
 	}
@@ -158,8 +197,13 @@ func (s *Server) reply(r *http.Request, prompt Prompt) Reply {
 	return reply
 }
 
-func (s *Server) read(r *http.Request, into any) {
-	if err := json.NewDecoder(r.Body).Decode(into); err != nil {
+// read decodes a request's body into each of the values.
+func (s *Server) read(r *http.Request, into ...any) {
+	body, err := io.ReadAll(r.Body)
+	for _, value := range into {
+		err = cmp.Or(err, json.Unmarshal(body, value))
+	}
+	if err != nil {
 		s.t.Errorf("modeltest: bad request to %s: %v", r.URL.Path, err)
 		panic(http.ErrAbortHandler)
 	}
