@@ -98,11 +98,11 @@ func TestReadingReachesTheWholePage(t *testing.T) {
 		"/": `<h2>Stock</h2><p>Was <s>9</s>, <a href=/offer>see the offer</a> <img alt=Logo src=/logo.png><p hidden>Draft</p>
 			<table><tr><th>Item<th>Size<th>Left<tr><td rowspan=2>Bolt<td>M4<td>a|b<tr><td>M5<td>7<tr><td colspan=2>Total<td>12</table>
 			<ol start=3><li>Third<ul><li>Inner</ul></ol><details><summary>More</summary>Folded</details>
-			<label>Town <input id=town></label><label><input type=checkbox checked> Gift</label>
+			<form><label>Town <input id=town name=attributes></label></form><label><input type=checkbox checked> Gift</label>
 			<label>Size <select><option>S<option selected>L<option disabled>XL</select></label>
 			<div role=combobox aria-label=Colour aria-controls=colours tabindex=0>None</div><ul id=colours hidden><li role=option>Red</ul>
 			<x-box><b>slotted</b></x-box><div style="height:4000px"></div><iframe src="OTHER/frame"></iframe>
-			<script>town.value = 'Oslo'; customElements.define('x-box', class extends HTMLElement {
+			<script>town.value = 'Oslo'; document.title = 'Half \ud83d'; customElements.define('x-box', class extends HTMLElement {
 				constructor() { super(); this.attachShadow({mode: 'closed'}).innerHTML = '<p class=deep>Closed and <slot></slot></p>' } })</script>`,
 		"/frame": `<p class=deep>Far <i>below</i> here</p><button>Deep</button>`,
 	})

@@ -44,6 +44,8 @@ func checkStep(a *script.Automation, step script.Step) error {
 		return errors.New(d.NoReplay)
 	case d == screenshot && step.Text("file_name") == "":
 		return errors.New(`without a "file_name", ` + informsModel)
+	case d == uploadFile && step.Params["path"] == "":
+		return errors.New(`its "path" is empty`)
 	case d == done && step.Params["files_to_display"] != nil && fmt.Sprint(step.Params["files_to_display"]) != "[]":
 		return errors.New(`a replay writes no files, so it has no "files_to_display"`)
 	case step.Params["index"] != nil || step.Params[pointX] != nil:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -30,15 +31,21 @@ func separatorOf(text string) rune {
 }
 
 // requote writes loosely quoted rows so that every spreadsheet reads the same cells, and none as a formula.
-func requote(name, text string, mask func(string) string) ([]byte, error) {
+// The formulas of old, the file as it was, are a person's own and stay.
+func requote(name, old, text string, mask func(string) string) ([]byte, error) {
 	separator := separatorOf(text)
-	reader := func(lazy bool) *csv.Reader {
+	reader := func(text string, lazy bool) *csv.Reader {
 		r := csv.NewReader(strings.NewReader(mask(text)))
 		r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = separator, -1, lazy, separator != '\t'
 		return r
 	}
+	own := map[string]bool{}
+	before, _ := reader(old, true).ReadAll() // What cannot be read has no formulas to keep.
+	for _, cell := range slices.Concat(before...) {
+		own[cell] = separatorOf(old) == separator
+	}
 	// A quote within a cell is harmless. One that opens a cell and does not close it would swallow the rows after it.
-	for strict := reader(false); ; {
+	for strict := reader(text, false); ; {
 		_, err := strict.Read()
 		if errors.Is(err, io.EOF) {
 			break
@@ -47,7 +54,7 @@ func requote(name, text string, mask func(string) string) ([]byte, error) {
 			return nil, refuse(`Put the whole cell in quotes, and double those inside it: "a ""big"" box".`, "Line %d of %s has a quote that does not end its cell.", bad.StartLine, name)
 		}
 	}
-	rows, err := reader(true).ReadAll()
+	rows, err := reader(text, true).ReadAll()
 	if err != nil {
 		return nil, refuse("", "%s would not be valid CSV: %v.", name, err)
 	}
@@ -57,7 +64,7 @@ func requote(name, text string, mask func(string) string) ([]byte, error) {
 	}
 	for _, row := range rows {
 		for i, cell := range row {
-			if row[i] = mask(cell); formula.MatchString(strings.ReplaceAll(cell, "\n", " ")) && !signed.MatchString(cell) {
+			if row[i] = mask(cell); formula.MatchString(strings.ReplaceAll(cell, "\n", " ")) && !signed.MatchString(cell) && !own[cell] {
 				row[i] = "'" + row[i]
 			}
 			// encoding/csv would leave the other separators bare, and spreadsheets split at those too.

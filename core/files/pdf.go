@@ -27,9 +27,9 @@ import (
 const (
 	// MaxPages is how many pages the longest PDF that is read has.
 	MaxPages = 2000
-	// pdfLimit and pdfMemory (in pages of 64 KB) stop a file that was made to exhaust its reader.
+	// pdfLimit and pdfMemory stop a file that was made to exhaust its reader.
 	pdfLimit  = 2 * time.Minute
-	pdfMemory = 8192
+	pdfMemory = 256 << 20
 	// One more reader joins in for every pagesEach pages.
 	pagesEach   = 20
 	mostReaders = 4
@@ -38,7 +38,7 @@ const (
 // engine is PDFium, as WebAssembly that sees no files and no network. It is compiled when the first PDF is read.
 var engine = sync.OnceValues(func() (pdfium.Pool, error) {
 	config := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-		WithCloseOnContextDone(true).WithMemoryLimitPages(pdfMemory)
+		WithCloseOnContextDone(true).WithMemoryLimitPages(pdfMemory >> 16)
 	return webassembly.Init(webassembly.Config{
 		Context:  experimental.WithCompilationWorkers(context.Background(), runtime.NumCPU()),
 		MaxTotal: mostReaders, RuntimeConfig: config, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
@@ -85,8 +85,10 @@ func readPDF(ctx context.Context, name string, data []byte) ([]string, error) {
 		return nil, refuse("Use a part of it.", "%s could not be read within the limit of %.0f minutes.", name, pdfLimit.Minutes())
 	case errors.Is(err, failure.ErrPassword), errors.Is(err, failure.ErrSecurity):
 		return nil, refuse("Save a copy without the password.", "%s is encrypted: it needs a password.", name)
-	case err != nil && !explained:
+	case errors.Is(err, failure.ErrFormat):
 		return nil, refuse("Get another copy.", "%s is damaged, or is not a PDF.", name).Because(err)
+	case err != nil && !explained:
+		return nil, refuse("Get another copy.", "%s is damaged, or unpacks to more than the limit of %s.", name, Size(pdfMemory)).Because(err)
 	case err == nil && !slices.ContainsFunc(read.pages, func(page string) bool { return page != "" }):
 		return nil, refuse("Run text recognition (OCR) on it, or save its pages as pictures.", "%s has no text: it is a scan, or blank.", name).Because(ErrNoText)
 	case err != nil:

@@ -135,12 +135,23 @@ func Parse(ctx context.Context, name string, data []byte) (doc Document, err err
 	return Document{Pages: []string{text}}, err
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+// lineEnds also drops the NULs that exports pad their values with.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "")
+
+// controls counts the bytes that are rare in text, and common in UTF-16 and binary data.
+func controls(data []byte) (count int) {
+	for _, b := range data {
+		if b < '\t' {
+			count++
+		}
+	}
+	return count
+}
 
 // decode takes UTF-8, and UTF-16 with a byte-order mark. Any other encoding could only be guessed.
 func decode(name string, data []byte) (string, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err == nil && utf8.Valid(text) && !bytes.Contains(text, []byte{0}) {
+	if err == nil && utf8.Valid(text) && controls(text) <= len(text)/10 {
 		return lineEnds.Replace(string(text)), nil
 	}
 	return "", refuse("Save it as UTF-8 (in Excel, as “CSV UTF-8”).", "%s is not UTF-8 text: it looks like %s.", name, nameEncoding(data))
@@ -153,8 +164,8 @@ func nameEncoding(data []byte) string {
 		return "an Office file or archive under another name"
 	case zeros > len(sample)*6/10 && zeros < len(sample)*8/10:
 		return "UTF-32"
-	case zeros > len(sample)/4 && zeros <= len(sample)/2:
-		return "UTF-16 without a byte-order mark"
+	case controls(sample) > len(sample)/3:
+		return "UTF-16 without a byte-order mark, or binary data"
 	case bytes.Contains(data, []byte{0}):
 		return "binary data"
 	}

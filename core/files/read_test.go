@@ -40,7 +40,7 @@ func encoded(e encoding.Encoding, text string) []byte {
 
 func TestTextAsPeopleSaveIt(t *testing.T) {
 	for _, e := range []encoding.Encoding{unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM)} {
-		if got := must(files.Parse(t.Context(), "A.CSV", encoded(e, "Zoë,日本\r\n😀,2\r"))).Text(); got != "Zoë,日本\n😀,2\n" {
+		if got := must(files.Parse(t.Context(), "A.CSV", encoded(e, "Zoë\x00,日本\r\n😀,2\r"))).Text(); got != "Zoë,日本\n😀,2\n" {
 			t.Errorf("%v was read as %q", e, got)
 		}
 	}
@@ -108,7 +108,7 @@ func TestAnUnreadableFileNamesItsCause(t *testing.T) {
 		"french.txt":   {encoded(charmap.Windows1252, "Le café est fermé à Noël et pendant les vacances de l'été."), "windows-1252"},
 		"russian.txt":  {encoded(charmap.Windows1251, "Это письмо было сохранено в старой кодировке, и его не прочитать."), "windows-1251"},
 		"japanese.txt": {encoded(japanese.ShiftJIS, "これは日本語の文章です。古い文字コードで保存されています。"), "Shift_JIS"},
-		"bare.txt":     {encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "hello"), "UTF-16 without"},
+		"bare.txt":     {encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "привет"), "UTF-16 without"},
 	} {
 		if _, err := files.Parse(t.Context(), name, c.data); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s gave %v, want %q", name, err, c.want)

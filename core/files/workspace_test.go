@@ -132,4 +132,8 @@ func TestCSVKeepsTextAsTextAndNumbersAsNumbers(t *testing.T) {
 			t.Errorf("%q became %q, want %q", written, got, want)
 		}
 	}
+	must(w.Save("theirs.csv", []byte("2,=A1*2")))
+	if got := string(must(os.ReadFile(w.Path(must(w.Append(t.Context(), "theirs.csv", "3,=1+1")))))); got != "2,=A1*2\n3,'=1+1\n" {
+		t.Errorf("a person's own sheet became %q", got)
+	}
 }

@@ -78,24 +78,20 @@ func (w *Workspace) edit(ctx context.Context, written string, needsOld bool, cha
 		return "", refuse("End its name in .txt, .md, .json, .jsonl, .csv, .html, .xml, .pdf or .docx.", "%s is not a type of file that Errand writes.", name)
 	}
 	return name, w.within(func(root *os.Root) error {
-		var text string
-		before, err := load(root, name)
+		var old string
 		if needsOld {
-			if err != nil {
-				return err
-			}
-			if text, err = editable(root, name, before); err != nil {
+			if old, err = editable(root, name); err != nil {
 				return err
 			}
 		}
-		// Masked first, or a replacement could test for a secret.
-		if text, err = change(w.Mask(text)); err != nil {
+		text, err := change(w.Mask(old)) // Masked first, or a replacement could test for a secret.
+		if err != nil {
 			return err
 		}
 		if len(text) > MaxWritten {
 			return tooLong(name)
 		}
-		data, err := w.encode(ctx, name, text)
+		data, err := w.encode(ctx, name, old, text)
 		if err != nil {
 			return err
 		}
@@ -113,7 +109,11 @@ func (w *Workspace) edit(ctx context.Context, written string, needsOld bool, cha
 }
 
 // editable returns the text that a file was made from.
-func editable(root *os.Root, name string, data []byte) (string, error) {
+func editable(root *os.Root, name string) (string, error) {
+	data, err := load(root, name)
+	if err != nil {
+		return "", err
+	}
 	if !isRendered(name) {
 		return decode(name, data)
 	}
@@ -124,10 +124,10 @@ func editable(root *os.Root, name string, data []byte) (string, error) {
 	return string(source), nil
 }
 
-func (w *Workspace) encode(ctx context.Context, name, text string) ([]byte, error) {
+func (w *Workspace) encode(ctx context.Context, name, old, text string) ([]byte, error) {
 	switch Type(name) {
 	case "csv":
-		return requote(name, text, w.Mask)
+		return requote(name, old, text, w.Mask)
 	case "docx":
 		return toDOCX(w.Mask(text))
 	case "pdf":

@@ -39,7 +39,7 @@ const HARMLESS = new Set(['id', 'name', 'type', 'class', 'placeholder', 'autocom
 let lastRead: Node[] = [];
 
 function attributesOf(el: Element): [string, string][] {
-  const attrs = new Map([...el.attributes].map(({ name, value }) => [name, value]));
+  const attrs = new Map(el.getAttributeNames().map((name) => [name, el.getAttribute(name) ?? '']));
   if (el instanceof HTMLAnchorElement && attrs.has('href')) attrs.set('href', el.href);
   if (el instanceof HTMLImageElement) attrs.set('src', el.currentSrc || el.src);
   if (el instanceof HTMLInputElement) attrs.set('value', valueOf(el));
