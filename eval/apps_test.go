@@ -49,7 +49,7 @@ func (p *player) book() {
 }
 
 var apps = map[string]policy{
-	"email-inbox email-inbox-delete email-inbox-important email-inbox-reply email-inbox-forward": mail,
+	"email-inbox email-inbox-delete email-inbox-important email-inbox-reply email-inbox-forward email-inbox-noscroll email-inbox-star-reply": mail,
 	"social-media": func(p *player) {
 		post, button := p.postsBy()[0], p.quoted()[0]
 		if slices.Contains([]string{"Reply", "Retweet", "Like"}, button) {
@@ -100,10 +100,11 @@ var apps = map[string]policy{
 				p.click(p.after(p.matching(`picture: ` + p.asks(`that are (.*)`)[0])[0], "+"))
 			}
 		}
-		p.click(last(p.all("button")))
+		p.look()
+		p.press("Order!")
 	},
 	"buy-ticket": (*player).book,
-	"book-flight": func(p *player) {
+	"book-flight book-flight-nodelay": func(p *player) {
 		asked := p.asks(`from: (.*) to: (.*) on (\S+)\.`)
 		for i, label := range []string{"From:", "To:"} {
 			p.suggest(p.named(label), asked[i], func(airport string) bool { return strings.Contains(airport, asked[i]) })

@@ -52,6 +52,18 @@ func (p *player) boxes() []line {
 	return p.where(func(l line) bool { return l.kind == "rectangle" && l.is("outline") })
 }
 
+// mark puts the page's dot on a point. The page draws it a little beside the pointer, which a second click makes up for.
+func (p *player) mark(at place) {
+	p.clickAt(p.drawing(), at.x, at.y)
+	p.look()
+	dot := last(p.all("circle")).place()
+	p.clickAt(p.drawing(), 2*at.x-dot.x, 2*at.y-dot.y)
+	p.submit()
+}
+
+// byDistance are the tasks whose reward falls with each fraction of a pixel, and what they must earn.
+var byDistance = map[string]float64{"circle-center": 0.9, "find-midpoint": 0.9}
+
 var drawings = map[string]policy{
 	"click-shape": func(p *player) { p.click(p.described(p.asks(`Click on a (.*)`)[0])[0]) },
 	"count-shape": func(p *player) {
@@ -59,10 +71,14 @@ var drawings = map[string]policy{
 		p.click(last(p.called(count)))
 	},
 	"identify-shape": func(p *player) {
-		words := p.shapes()[0].words()
-		p.click(p.where(func(l line) bool {
-			return l.kind == "button" && slices.Contains(words, strings.Replace(strings.ToLower(l.name), "number", "digit", 1))
-		})[0])
+		switch figure := p.all("clickable")[0].name; {
+		case len(figure) > 1:
+			p.press(strings.ToUpper(figure[:1]) + figure[1:])
+		case unicode.IsDigit(rune(figure[0])):
+			p.press("Number")
+		default:
+			p.press("Letter")
+		}
 	},
 	"ascending-numbers": func(p *player) {
 		// The first click covers the other numbers up, so their places have to be remembered.
@@ -82,15 +98,10 @@ var drawings = map[string]policy{
 		slices.SortFunc(dots, func(a, b line) int { return 1000*(a.place().x-b.place().x) + b.place().y - a.place().y })
 		p.click(dots[5*(number(asked[0])+2)+number(asked[1])+2])
 	},
-	"circle-center": func(p *player) {
-		at := p.all("circle")[0].place()
-		p.clickAt(p.drawing(), at.x, at.y)
-		p.submit()
-	},
+	"circle-center": func(p *player) { p.mark(p.all("circle")[0].place()) },
 	"find-midpoint": func(p *player) {
 		a, b := p.all("circle")[0].place(), p.all("circle")[1].place()
-		p.clickAt(p.drawing(), (a.x+b.x)/2, (a.y+b.y)/2)
-		p.submit()
+		p.mark(place{x: (a.x + b.x) / 2, y: (a.y + b.y) / 2})
 	},
 	"drag-circle drag-single-shape": func(p *player) {
 		const by = 15

@@ -11,17 +11,17 @@ import (
 )
 
 var clicking = map[string]policy{
-	"click-test":                func(p *player) { p.click(p.all("button")[0]) },
-	"click-test-2":              func(p *player) { p.press(p.asks(`button (\w+)`)[0]) },
-	"click-button unicode-test": func(p *player) { p.press(p.quoted()[0]) },
-	"click-link":                func(p *player) { p.press(p.quoted()[0]) },
-	"click-button-sequence":     func(p *player) { p.press("ONE"); p.press("TWO") },
-	"click-dialog":              func(p *player) { p.press("Close") },
-	"click-dialog-2":            func(p *player) { p.press(strings.Replace(p.quoted()[0], "x", "Close", 1)) },
-	"click-option":              func(p *player) { p.press(p.asks(`Select (\S+)`)[0]); p.submit() },
-	"focus-text":                func(p *player) { p.click(p.box()) },
-	"focus-text-2":              func(p *player) { p.click(p.all("textbox")[number(p.task)-1]) },
-	"click-checkboxes click-checkboxes-large": func(p *player) {
+	"click-test":                       func(p *player) { p.click(p.all("button")[0]) },
+	"click-test-2 click-test-transfer": func(p *player) { p.press(p.asks(`button (\w+)`)[0]) },
+	"click-button unicode-test":        func(p *player) { p.press(p.quoted()[0]) },
+	"click-link":                       func(p *player) { p.press(p.quoted()[0]) },
+	"click-button-sequence":            func(p *player) { p.press("ONE"); p.press("TWO") },
+	"click-dialog":                     func(p *player) { p.press("Close") },
+	"click-dialog-2":                   func(p *player) { p.press(strings.Replace(p.quoted()[0], "x", "Close", 1)) },
+	"click-option":                     func(p *player) { p.press(p.asks(`Select (\S+)`)[0]); p.submit() },
+	"focus-text":                       func(p *player) { p.click(p.box()) },
+	"focus-text-2":                     func(p *player) { p.click(p.all("textbox")[number(p.task)-1]) },
+	"click-checkboxes click-checkboxes-large click-checkboxes-transfer": func(p *player) {
 		wanted := strings.Split(p.asks(`Select (.*) and click`)[0], ", ")
 		p.click(p.where(func(l line) bool { return l.kind == "checkbox" && slices.Contains(wanted, l.name) })...)
 		p.submit()
@@ -112,8 +112,11 @@ var forms = map[string]policy{
 		p.choose(p.all("select")[0], strings.ReplaceAll(p.asks(`Select (.*) from the`)[0], ", ", " | "))
 		p.submit()
 	},
-	"copy-paste":    func(p *player) { p.enter(p.box().value) },
-	"copy-paste-2":  func(p *player) { p.enter(p.all("textbox")[number(p.task)-1].value) },
+	"copy-paste copy-paste-2": func(p *player) {
+		areas := p.where(func(l line) bool { return l.is("multiline") })
+		p.input(p.where(func(l line) bool { return l.kind == "textbox" && !l.is("multiline") })[0], areas[max(number(p.task), 1)-1].value)
+		p.submit()
+	},
 	"scroll-text":   func(p *player) { p.enter(strings.Trim(last(strings.Fields(p.box().value)), ".")) },
 	"scroll-text-2": func(p *player) { p.scroll(p.box(), p.says("bottom")); p.submit() },
 	"sign-agreement": func(p *player) {
@@ -182,8 +185,14 @@ var forms = map[string]policy{
 	},
 	"multi-layouts": func(p *player) {
 		asked := p.asks(`for (.*) movies directed by (.*) from year (\d+)`)
-		for i, label := range []string{"Genre", "Director", "Year|Date"} {
-			p.input(p.where(func(l line) bool { return l.kind == "textbox" && regexp.MustCompile(label).MatchString(l.name) })[0], asked[i])
+		// In one layout each label stands below its field.
+		below := p.lines[last(p.all("textbox")).at+1].number == 0
+		for _, field := range p.all("textbox") {
+			label := field.name
+			if below {
+				label = p.lines[field.at+1].name
+			}
+			p.input(field, asked[slices.IndexFunc([]string{"Genre", "Director", ""}, func(word string) bool { return strings.Contains(label, word) })])
 		}
 		p.click(last(p.where(func(l line) bool { return l.number > 0 })))
 	},

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -57,7 +58,7 @@ func TestPolicies(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				if !o.solved() {
+				if o.reward < cmp.Or(byDistance[task], 1) {
 					t.Errorf("reward %.2f (%s). The last prompt:\n%s", o.reward, o.ending, last(server.Prompts()).User)
 				}
 			})

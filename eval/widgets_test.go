@@ -66,8 +66,8 @@ func (p *player) slide(n, to int) {
 
 var widgets = map[string]policy{
 	"click-tab": func(p *player) { p.press(p.asks(`(Tab #\d)`)[0]) },
-	"click-tab-2 click-tab-2-hard click-collapsible-2": (*player).search,
-	"click-collapsible": func(p *player) { p.click(p.all("tab")[0]); p.look(); p.submit() },
+	"click-tab-2 click-tab-2-easy click-tab-2-medium click-tab-2-hard click-collapsible-2 click-collapsible-2-nodelay": (*player).search,
+	"click-collapsible click-collapsible-nodelay": func(p *player) { p.click(p.all("tab")[0]); p.look(); p.submit() },
 	"click-menu": func(p *player) {
 		path := strings.Split(p.asks(`Select (.*)`)[0], ">")
 		for i, name := range path[:len(path)-1] {
@@ -87,12 +87,12 @@ var widgets = map[string]policy{
 		}
 		p.press(p.quoted()[0])
 	},
-	"choose-date choose-date-medium": func(p *player) {
+	"choose-date choose-date-easy choose-date-medium choose-date-nodelay": func(p *player) {
 		p.pickDate(p.box(), p.asks(`Select (\S+)`)[0])
 		p.until(func() bool { return !p.has("15") })
 		p.submit()
 	},
-	"use-autocomplete": func(p *player) {
+	"use-autocomplete use-autocomplete-nodelay": func(p *player) {
 		start, end := p.quoted()[0], strings.Join(p.quoted()[1:], "")
 		p.suggest(p.box(), start, func(item string) bool { return strings.HasPrefix(item, start) && strings.HasSuffix(item, end) })
 		p.submit()

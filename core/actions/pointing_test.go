@@ -78,6 +78,17 @@ func TestEveryUseOfTheMouseIsJudgedAsAClickIs(t *testing.T) {
 	site.Expect(t)
 }
 
+func TestAFieldThatIsAboutToBeSwitchedOnIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	site := sitetest.New(t, map[string]string{"/": `<input aria-label=Name disabled oninput="tell(this.value)">
+		<button onclick="setTimeout(() => $('input').disabled = false, 900)">Unlock</button>`})
+	m := visit(t, site, patient, guard.Options{ApproveAll: true})
+	name := m.number("Name")
+	m.does("click", `{"index": <Unlock>}`)
+	m.does("input", `{"index": `+name+`, "text": "A"}`)
+	site.Expect(t, "A")
+}
+
 func TestTheDescriptionWaitsForSuggestions(t *testing.T) {
 	t.Parallel()
 	site := sitetest.New(t, map[string]string{"/": `<input aria-label=City aria-autocomplete=list

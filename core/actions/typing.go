@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -96,7 +97,10 @@ type filling struct {
 
 func (f *filling) fill(ctx context.Context) (err error) {
 	if f.el.Disabled {
-		return &dom.Obstacle{Reason: dom.Disabled}
+		// A model's element is not sought again between tries, so its facts may be out of date.
+		if field, err := f.el.Read(ctx); err != nil || field.ReadOnly {
+			return cmp.Or(err, error(&dom.Obstacle{Reason: dom.Disabled}))
+		}
 	}
 	var field dom.Field
 	switch {

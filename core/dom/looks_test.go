@@ -10,7 +10,9 @@ func TestControlsWithoutWordsAreDescribedByTheirLooks(t *testing.T) {
 		<div style="cursor:pointer">Letter from Ada <span style="background:url(/img/archive.png?v=2)" onclick=""></span><span></span></div>
 		<button class="flex tool-bold active" style="background:none"><svg width=9 height=9><path d="M0 0h9v9z"/></svg></button>
 		<span style="background:#fcc"></span><span class=selected style="background:navy"></span>
-		<div style="cursor:grab">Card</div><div ondrop=""><h3>Finished</h3>Old card</div>`, `
+		<div style="cursor:grab">Card</div><div ondrop=""><h3>Finished</h3>Old card</div>
+		<svg width=20 height=20><circle cx=9 cy=9 r=9 style="cursor:pointer" /></svg>
+		<span class=expandable style="background:url(/all.png) -20px 0"></span>`, `
 [1] clickable "Letter from Ada"
 [2] clickable "archive"
 [3] button "tool-bold" selected
@@ -19,7 +21,9 @@ func TestControlsWithoutWordsAreDescribedByTheirLooks(t *testing.T) {
 [6] clickable "Card" draggable
 [7] dropzone "Finished"
 # Finished
-Old card`)
+Old card
+[8] clickable "circle"
+[9] clickable "expandable"`)
 }
 
 func TestOnlyADrawingThatReactsListsItsShapes(t *testing.T) {

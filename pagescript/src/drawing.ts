@@ -25,7 +25,8 @@ export function shapesOf(svg: Element): Element[] | undefined {
   if (reacting.length === 0 && !listens(svg)) return undefined;
   // A path that does nothing has no name but "shape", which tells the model nothing.
   const shapes = drawn.filter((shape) => (shape.localName !== 'path' || reacting.includes(shape)) && hasSize(shape));
-  return [shapes, reacting].find((some) => some.length <= MOST_SHAPES);
+  const essential = shapes.filter((shape) => shape.localName === 'text' || reacting.includes(shape));
+  return [shapes, essential].find((some) => some.length <= MOST_SHAPES);
 }
 
 function hasSize(shape: Element): boolean {

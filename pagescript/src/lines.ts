@@ -1,5 +1,6 @@
 // What the description says of one control.
 
+import { shapeKind } from './drawing';
 import { toggleState } from './facts';
 import { checkedState, isDisabled, isField, isSecret, valueOf } from './kinds';
 import { colourName, looksSelected, pictureOn } from './looks';
@@ -61,6 +62,7 @@ export function controlLine(el: Element, kind: string, away: number): Line {
   const name = kind === 'clickable' && el.querySelector('ul,ol') ? shownText(el, 200, isSublist) : names.name;
   const states = statesOf(el, kind);
   const line: Line = { away, id: report(el), kind, text: name || names.aliases?.[0] || (isField(el) ? '' : pictureOn(el)), states };
+  if (!line.text && el instanceof SVGGeometryElement) line.text = shapeKind(el);
   if (!line.text && (kind === 'clickable' || kind === 'button')) states.unshift(...[colourName(getComputedStyle(el).backgroundColor)].filter(Boolean));
   if (isField(el) && !isSecret(el)) line.value = valueOf(el).slice(0, LONGEST_VALUE);
   else if (names.shown && !names.name.includes(names.shown) && /[\p{L}\p{N}]/u.test(names.shown)) line.value = names.shown;

@@ -34,7 +34,7 @@ function styledPicture(el: Element): string {
 }
 
 const PURPOSE = new RegExp(
-  '(?:^|[-_])(?:add|attach|back|bold|calendar|cancel|cart|close|collapse|copy|delete|download|edit|expand|filter|forward|help|home|italic|like|menu|minus|more|next|' +
+  '(?:^|[-_])(?:add|attach|back|bold|calendar|cancel|cart|close|collaps[a-z]+|copy|delete|download|edit|expand[a-z]*|filter|forward|help|home|italic|like|menu|minus|more|next|' +
     'pause|play|plus|prev|previous|print|redo|refresh|remove|reply|save|search|send|settings|share|slider|sort|star|toggle|trash|underline|undo|upload|zoom)(?:$|[-_])',
   'i',
 );
@@ -49,7 +49,8 @@ export function pictureOn(el: Element): string {
   const checksum = /^[\da-z]{1,7}$/.test(icon) && el.querySelector('path,img[src^="data:"]') !== null && el.querySelector('[data-icon]') === null;
   if (icon && !checksum && !(el instanceof SVGGeometryElement)) return icon;
   const parts = [el, ...[...el.children].slice(0, 2)];
-  return tidy(parts.map(styledPicture).find(Boolean) ?? parts.map(statedPurpose).find(Boolean) ?? (checksum ? icon : ''), 40);
+  const [files, purposes] = [parts.map(styledPicture), parts.map(statedPurpose)];
+  return tidy(files.find((file) => PURPOSE.test(file)) ?? [...purposes, ...files].find(Boolean) ?? (checksum ? icon : ''), 40);
 }
 
 /** Pages that use no ARIA mark the chosen item with a class. */
