@@ -143,7 +143,7 @@ func TestAnUploadIsApprovedAndNeverStale(t *testing.T) {
 func TestPDFsAndPictures(t *testing.T) {
 	t.Parallel()
 	site := sitetest.New(t, map[string]string{
-		"/":       `<title>Monday's bill</title><h1>Счёт № 7</h1>
+		"/": `<title>Monday's bill</title><h1>Счёт № 7</h1>
 			<table border><tr><th>Item<th>Debit<th>Credit<tr><td>Office chair<td><td>12.50</table><p dir=rtl>السلام عليكم`,
 		"/sly":    `<style>@media print { body::after { content: "` + marker + `" } }</style>Nothing to see`,
 		"/framed": `Ours <iframe src="OTHER/"></iframe>`,
