@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -39,7 +40,7 @@ func (s *session) pullModel(ctx context.Context, r *runner.Runner, args []string
 	case pull.Status == runner.StatusCancelled:
 		return problem.New(errCancelled.Code, "You stopped the download.", "Pull the model again to go on from there.")
 	case pull.Problem != nil:
-		return problem.New(pull.Problem.Code, pull.Problem.What, pull.Problem.Next).Because(fmt.Errorf("%s", pull.Problem.Details))
+		return problem.New(pull.Problem.Code, pull.Problem.What, pull.Problem.Next).Because(errors.New(pull.Problem.Details))
 	}
 	return s.done(map[string]any{"model": llm.Ollama + ":" + pull.Name, "bytes": pull.Total},
 		"Downloaded %s. See whether it is up to the job with: errand models try %[1]s", pull.Name)

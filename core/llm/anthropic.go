@@ -103,12 +103,12 @@ func (c *claude) Ask(ctx context.Context, request Request) (Reply, error) {
 	return Reply{}, err
 }
 
-var parameterName = regexp.MustCompile(`^[a-zA-Z0-9_.-]{1,64}$`)
+var parameterName = regexp.MustCompile(`^[a-zA-Z0-9_.-]+$`)
 
 // toolForm keeps a schema whole. A tool's may be any plain object with plain names.
 func toolForm(request Request) (f form, err error) {
 	schema, words := steady(request.schema())
-	odd := slices.ContainsFunc(slices.Collect(maps.Keys(schema.Properties)), func(name string) bool { return !parameterName.MatchString(name) })
+	odd := slices.ContainsFunc(slices.Collect(maps.Keys(schema.Properties)), func(name string) bool { return len(name) > 64 || !parameterName.MatchString(name) })
 	if odd || schema.Type != "object" || len(schema.Properties) == 0 || schema.AnyOf != nil || schema.OneOf != nil || schema.AllOf != nil {
 		return formInWords(request.schema())
 	}

@@ -6,10 +6,8 @@ import (
 	"strings"
 )
 
-// PricesDate is when the prices below were last looked up.
-const PricesDate = "2027-01-04"
-
-// prices are the standard ones for prompts within each family's window, with the shortest-lived cache.
+// prices are the standard ones for prompts within each family's window, with the shortest-lived cache. They were
+// looked up on 2027-01-04; docs/models.md says where.
 var prices = map[string]Price{
 	"claude-fable-5":    {10, 50, 1, 12.5},
 	"claude-fable-5-1":  {10, 50, 0.25, 12.5},

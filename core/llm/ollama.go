@@ -82,7 +82,7 @@ func (o *ollama) installed(ctx context.Context) ([]Info, error) {
 			about := &api.ShowResponse{Capabilities: entry.Capabilities, Details: entry.Details}
 			// Older servers do not list these. One model that cannot be shown is no reason to hide the rest.
 			if len(about.Capabilities) == 0 || about.Details.ContextLength == 0 {
-				o.call(call, func(ctx context.Context) error {
+				_ = o.call(call, func(ctx context.Context) error {
 					shown, err := o.client.Show(ctx, &api.ShowRequest{Model: entry.Name})
 					about = cmp.Or(shown, about)
 					return err
