@@ -85,7 +85,7 @@ func (s *session) show(frontend fs.FS, icon []byte) (err error) {
 		MinWidth:       900,
 		MinHeight:      600,
 		AssetServer:    &assetserver.Options{Assets: frontend},
-		Bind:           []any{&Desktop{s}, &Runs{s}, &Automations{s}, &Settings{s}, &Browsers{s}, &Vault{s}, &Sites{s}},
+		Bind:           []any{&Desktop{s}, &Runs{s}, &Tasks{session: s}, &Models{s}, &Automations{s}, &Settings{s}, &Browsers{s}, &Vault{s}, &Sites{s}},
 		ErrorFormatter: formatError,
 		OnStartup:      func(ctx context.Context) { s.start(ctx, open) },
 		Linux:          &linux.Options{Icon: icon, ProgramName: "errand", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},

@@ -25,10 +25,16 @@ func (s *Browsers) Connect() error                    { return s.runner.ConnectM
 func (s *Browsers) Disconnect() error                 { return s.runner.DisconnectMine() }
 func (s *Browsers) MyTabs() ([]runner.OpenTab, error) { return s.runner.MyTabs(s.ctx) }
 
-func (s *Browsers) RemoveProfile(name string) error { return s.runner.RemoveProfile(name) }
+func (s *Browsers) RemoveProfile(name string) error {
+	s.closeTaskPage()
+	return s.runner.RemoveProfile(name)
+}
+
 func (s *Browsers) SignIn(profile, address string) error {
+	s.closeTaskPage()
 	return s.runner.SignIn(s.ctx, profile, address)
 }
+
 func (s *Browsers) FinishSignIn(profile string) error { return s.runner.FinishSignIn(s.ctx, profile) }
 
 func (s *Browsers) AddProfile(name, folder string) (runner.Profile, error) {
@@ -36,5 +42,18 @@ func (s *Browsers) AddProfile(name, folder string) (runner.Profile, error) {
 }
 
 func (s *Browsers) CarrySignIns(profile string, sites []string) ([]runner.Carried, error) {
+	s.closeTaskPage()
 	return s.runner.CarrySignIns(s.ctx, profile, sites)
+}
+
+// closeTaskPage lets go of the page that a finished task keeps for a follow-up, which would count as using its
+// profile. Should that fail, the call that needs the profile says that it is in use.
+func (s *Browsers) closeTaskPage() {
+	const recent = 50
+	runs, _ := s.runner.Runs(0, recent)
+	for _, run := range runs {
+		if run.Kind == runner.KindTask && run.CanContinue {
+			_ = s.runner.Stop(run.ID)
+		}
+	}
 }

@@ -3,6 +3,7 @@ package app
 import (
 	"encoding/base64"
 	"path/filepath"
+	"slices"
 
 	"github.com/pkg/browser"
 
@@ -10,12 +11,8 @@ import (
 	"errand/core/runner"
 )
 
-// Runs starts, steers and reads back tasks, replays and recordings.
+// Runs starts replays and recordings, and steers and reads back every kind of run.
 type Runs struct{ *session }
-
-func (s *Runs) StartTask(task string, use runner.BrowserUse) (runner.Run, error) {
-	return s.runner.StartTask(runner.TaskRequest{Task: task, Use: use})
-}
 
 // StartReplay replays with values from the window's form, where any path is the person's own choice.
 func (s *Runs) StartReplay(automationID int64, values map[string]string) (runner.Run, error) {
@@ -74,13 +71,16 @@ func dataAddress(jpeg []byte, err error) (string, error) {
 	return "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(jpeg), nil
 }
 
-// ShowDownloads opens the folder of a run's downloads. It never opens the files, which a site chose.
-func (s *Runs) ShowDownloads(id int64) error {
+// ShowInFolder opens the folder of one of a run's files. It never opens the file, which a site or a model chose.
+func (s *Runs) ShowInFolder(id int64, path string) error {
 	run, err := s.runner.Run(id)
-	if err != nil || len(run.Downloads) == 0 {
+	if err != nil {
 		return err
 	}
-	folder := filepath.Dir(run.Downloads[0])
+	folder := filepath.Dir(path)
+	if !slices.Contains(run.Downloads, path) && !slices.Contains(run.Work.Files, path) {
+		return problem.New(problem.BadInput, "That file is not one of this run's.", "Open the run again.")
+	}
 	if err := browser.OpenFile(folder); err != nil {
 		return problem.New(problem.Unexpected, "The folder could not be opened.", "Look for it at "+folder+".").Because(err)
 	}

@@ -9,7 +9,7 @@
 
   function find(name) {
     const scope = [...document.querySelectorAll("[role=dialog], [role=menu]")].at(-1) ?? document;
-    const all = [...scope.querySelectorAll("button, input:not([type=radio]), textarea, summary, [role=option], [role=tab], [role^=menuitem], .choice")];
+    const all = [...scope.querySelectorAll("button, input:not([type=radio], [role=switch]), textarea, summary, [role=option], [role=tab], [role^=menuitem], .choice, .switch")];
     const exact = all.filter((control) => nameOf(control) === name);
     // A field may have the name of the tab that it is on.
     const control = exact.find((other) => other.role !== "tab") ?? exact[0] ?? all.find((other) => nameOf(other).startsWith(`${name} `));

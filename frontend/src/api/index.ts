@@ -1,16 +1,19 @@
 // The only door to Go. Calls reject with an error that problemOf can read.
-import type { llm, runner } from "../../wailsjs/go/models";
+import type { app, llm, runner } from "../../wailsjs/go/models";
 
 export * as automations from "../../wailsjs/go/app/Automations";
 export * as browsers from "../../wailsjs/go/app/Browsers";
 export * as desktop from "../../wailsjs/go/app/Desktop";
+export * as models from "../../wailsjs/go/app/Models";
 export * as runs from "../../wailsjs/go/app/Runs";
 export * as settings from "../../wailsjs/go/app/Settings";
 export * as sites from "../../wailsjs/go/app/Sites";
+export * as tasks from "../../wailsjs/go/app/Tasks";
 export * as vault from "../../wailsjs/go/app/Vault";
 
 export type Automation = runner.Automation;
 export type Browsers = runner.Browsers;
+export type BrowserUse = runner.BrowserUse;
 export type Carried = runner.Carried;
 export type Check = runner.Check;
 export type Grant = runner.Grant;
@@ -19,11 +22,15 @@ export type ModelChoice = runner.ModelChoice;
 export type OpenTab = runner.OpenTab;
 export type Problem = runner.Problem;
 export type Profile = runner.Profile;
+export type Pull = runner.Pull;
 export type Question = runner.Question;
 export type Run = runner.Run;
 export type Secret = runner.Secret;
 export type Settings = runner.Settings;
 export type Step = runner.Step;
+export type Suggestion = llm.Suggestion;
+export type TaskOptions = app.TaskOptions;
+export type Trial = runner.Trial;
 export type TypedPassword = runner.TypedPassword;
 export type Variable = runner.Variable;
 export type VaultState = runner.VaultState;

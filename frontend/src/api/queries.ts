@@ -1,6 +1,18 @@
 // Go owns the state. These hooks hold a copy, which refresh.ts keeps current by the first word of each key.
 import { keepPreviousData, QueryClient, useInfiniteQuery, useQuery } from "@tanstack/react-query";
-import { automations, browsers, desktop, onChange, runs, settings, sites, vault, type ModelChoice } from ".";
+import {
+  automations,
+  browsers,
+  desktop,
+  models,
+  onChange,
+  runs,
+  settings,
+  sites,
+  tasks,
+  vault,
+  type ModelChoice,
+} from ".";
 import { refresher } from "./refresh";
 
 const historyPage = 50;
@@ -68,6 +80,21 @@ export const useSettings = () => useQuery({ queryKey: ["settings"], queryFn: () 
 
 export const useModels = (choice: ModelChoice) =>
   useQuery({ queryKey: ["models", choice], queryFn: () => settings.Models(choice), gcTime: 0 });
+
+/** Ollama tells nobody that it has started, so this watches for as long as it has not. */
+export const useLocalModels = (address: string) =>
+  useQuery({
+    queryKey: ["ollama", address],
+    queryFn: () => models.Local(address),
+    refetchInterval: ({ state }) => Boolean(state.data?.problem) && 3000,
+    gcTime: 0,
+  });
+
+export const usePulls = () => useQuery({ queryKey: ["pulls"], queryFn: () => models.Pulls() });
+
+export const useTrials = () => useQuery({ queryKey: ["trials"], queryFn: () => models.Trials() });
+
+export const useTaskOptions = () => useQuery({ queryKey: ["settings", "tasks"], queryFn: () => tasks.Options() });
 
 export const useVaultState = () => useQuery({ queryKey: ["settings", "vault"], queryFn: () => vault.State() });
 

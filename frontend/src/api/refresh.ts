@@ -4,6 +4,8 @@ function affectedBy(type: string, runID: number): QueryKey[] {
   // An automation says which of its secrets the vault holds.
   if (type === "settings") return [["settings"], ["browsers"], ["automations"]];
   if (type === "browsers") return [["browsers"]];
+  if (type === "pulls") return [["pulls"]];
+  if (type === "models") return [["trials"], ["ollama"]];
   return [["runs"], ["automations"], runID ? ["run", runID] : ["run"]];
 }
 

@@ -8,6 +8,7 @@ import { HomeScreen } from "../features/home/HomeScreen";
 import { WaitingBar } from "../features/questions/WaitingBar";
 import { RunScreen } from "../features/runs/RunScreen";
 import { SettingsScreen } from "../features/settings/SettingsScreen";
+import { emptyDraft } from "../features/tasks/draft";
 import { VaultGate } from "../features/vault/VaultGate";
 import { Page } from "../ui/Page";
 import { Failure } from "../ui/ProblemNotice";
@@ -31,9 +32,9 @@ export function App() {
 function Shell() {
   const [place, setPlace] = useState<Place>({ screen: "home" });
   // Held here so that a visit to Settings does not lose a half-written task.
-  const [task, setTask] = useState("");
+  const [draft, setDraft] = useState(emptyDraft);
   const go = useCallback((next: Place) => {
-    if ("task" in next) setTask(next.task);
+    if ("task" in next) setDraft({ ...emptyDraft, task: next.task });
     setPlace(next);
   }, []);
   const main = useRef<HTMLElement>(null);
@@ -56,7 +57,7 @@ function Shell() {
           <div className="screen">
             <main key={placeKey} ref={main} tabIndex={-1}>
               <Boundary>
-                {place.screen === "home" && <HomeScreen task={task} onTaskChange={setTask} />}
+                {place.screen === "home" && <HomeScreen draft={draft} onDraftChange={setDraft} />}
                 {place.screen === "automations" && <AutomationsScreen />}
                 {place.screen === "automation" && <AutomationScreen id={place.id} />}
                 {place.screen === "history" && <HistoryScreen />}

@@ -10,6 +10,9 @@ interface Props {
   ref?: Ref<HTMLDivElement>;
 }
 
+/** A ref that scrolls to its element. In a small window, the answer to a click may land below its edge. */
+export const reveal = (notice: HTMLElement | null) => notice?.scrollIntoView({ block: "nearest" });
+
 export function Notice({ tone, icon: Icon, title, children, actions, ref }: Props) {
   return (
     <div ref={ref} className={`notice ${tone}`} role={tone === "warn" ? "alert" : "status"}>

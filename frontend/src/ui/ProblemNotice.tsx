@@ -4,7 +4,7 @@ import type { Problem } from "../api";
 import { Cancelled, problemOf } from "../api/problem";
 import { useGo, type Topic } from "../shell/navigation";
 import { Button } from "./Button";
-import { Notice } from "./Notice";
+import { Notice, reveal } from "./Notice";
 
 /** Where in Settings a Problem is mended, by its code. */
 const mendedIn: [RegExp, Topic][] = [
@@ -13,9 +13,6 @@ const mendedIn: [RegExp, Topic][] = [
   [/^vault_(?!wrong_passphrase|differs)/, "secrets"],
   [/^(site_list|site_not_allowed)$/, "sites"],
 ];
-
-// In a small window, the answer to a click may land below its edge.
-const reveal = (notice: HTMLElement | null) => notice?.scrollIntoView({ block: "nearest" });
 
 interface Props {
   problem: Problem;

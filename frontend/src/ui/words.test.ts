@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { day, duration, fileName } from "./words";
+import { day, duration, fileName, spelledOut } from "./words";
 
 test.each([
   [3, "0.1 s"],
@@ -19,3 +19,7 @@ test("days go by the calendar, not by 24 hours", () => {
 test.each(["/home/a/report.pdf", "C:\\Users\\a\\report.pdf"])("%s is report.pdf", (path) =>
   expect(fileName(path)).toBe("report.pdf"),
 );
+
+test("a script cannot hide a line break in a comment, or turn itself round", () => {
+  expect(spelledOut("\t// é\rpay()\u2028\u202e")).toBe("\t// é\\u{d}pay()\\u{2028}\\u{202e}");
+});

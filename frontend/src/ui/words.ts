@@ -24,3 +24,12 @@ export const fileName = (path: string) => path.split(/[\\/]/).at(-1) ?? path;
 
 /** The names in a line such as "a.example, b.example". */
 export const listed = (line: string) => line.split(/[\s,;]+/).filter(Boolean);
+
+export const size = (bytes: number) =>
+  bytes >= 999.5e6 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.round(bytes / 1e6)} MB`;
+
+export const dollars = (amount: number) => (amount > 0 && amount < 0.01 ? "Under $0.01" : `$${amount.toFixed(2)}`);
+
+/** Writes out the characters that cannot be seen, with which code could hide a line break or reorder itself. */
+export const spelledOut = (line: string) =>
+  line.replace(/(?!\t)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);

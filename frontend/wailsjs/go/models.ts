@@ -1,11 +1,36 @@
+export namespace app {
+	
+	export interface TaskOptions {
+	    saved: Record<string, string>;
+	    defaults: Record<string, string>;
+	}
+
+}
+
 export namespace llm {
 	
+	export interface Price {
+	    input: number;
+	    output: number;
+	    cached: number;
+	    cache_written: number;
+	}
 	export interface Info {
 	    provider: string;
 	    name: string;
 	    window: number;
 	    vision: boolean;
+	    thinking: boolean;
+	    size: number;
+	    unusable: string;
 	    remote: string;
+	    price?: Price;
+	}
+	
+	export interface Suggestion {
+	    name: string;
+	    size: number;
+	    note: string;
 	}
 
 }
@@ -55,6 +80,18 @@ export namespace runner {
 	    details: string[];
 	    has_picture: boolean;
 	}
+	export interface PlanItem {
+	    text: string;
+	    status: string;
+	}
+	export interface Work {
+	    plan: PlanItem[];
+	    calls: number;
+	    tokens: number;
+	    cost?: number;
+	    files: string[];
+	    confirmation: string;
+	}
 	export interface Problem {
 	    code: string;
 	    what: string;
@@ -79,6 +116,8 @@ export namespace runner {
 	    step_count: number;
 	    picture: number;
 	    can_save: boolean;
+	    can_follow_up: boolean;
+	    work: Work;
 	    can_continue: boolean;
 	    question?: Question;
 	    listening: boolean;
@@ -143,6 +182,14 @@ export namespace runner {
 	    text: string;
 	    granted_at: number;
 	}
+	export interface LocalModels {
+	    state: string;
+	    problem?: Problem;
+	    host: string;
+	    version: string;
+	    models: llm.Info[];
+	    suggested: llm.Suggestion[];
+	}
 	
 	export interface ModelChoice {
 	    provider: string;
@@ -157,6 +204,16 @@ export namespace runner {
 	}
 	
 	
+	
+	export interface Pull {
+	    id: number;
+	    name: string;
+	    status: string;
+	    stage: string;
+	    completed: number;
+	    total: number;
+	    problem?: Problem;
+	}
 	
 	
 	export interface Secret {
@@ -189,6 +246,16 @@ export namespace runner {
 	    grants: Grant[];
 	}
 	
+	export interface Trial {
+	    model: string;
+	    run_id: number;
+	    tried_at: number;
+	    verdict: string;
+	    summary: string;
+	    replies: number;
+	    reply_ms: number;
+	    elapsed_ms: number;
+	}
 	
 	
 	export interface VaultState {

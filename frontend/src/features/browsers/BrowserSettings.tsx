@@ -8,6 +8,7 @@ import { Loaded } from "../../ui/Loaded";
 import { Failure, ProblemNotice } from "../../ui/ProblemNotice";
 import { Section } from "../../ui/Section";
 import { Group } from "../settings/Group";
+import { useSave } from "../settings/useSave";
 import { Guide } from "./Guide";
 import { Profiles } from "./Profiles";
 
@@ -53,13 +54,13 @@ function InUse({ state }: { state: Browsers }) {
 
 function Program({ saved }: { saved: Settings }) {
   const [path, setPath] = useState(saved.browser_path);
+  const save = useSave({ ...saved, browser_path: path }, ({ browser_path }) => setPath(browser_path));
   return (
     <Group
       title="Advanced"
       about="Needed only if Errand cannot find a browser for its own profiles and for guests."
-      draft={{ ...saved, browser_path: path }}
       changed={path !== saved.browser_path}
-      onSaved={({ browser_path }) => setPath(browser_path)}
+      save={save}
     >
       <FileField
         label="Browser program"

@@ -7,20 +7,21 @@ import { Loaded } from "../../ui/Loaded";
 import { Failure } from "../../ui/ProblemNotice";
 import { AutomationCards } from "../automations/AutomationCards";
 import { useStart } from "../runs/useStart";
+import type { Draft } from "../tasks/draft";
 import { RecordCard } from "./RecordCard";
 import { TaskBox } from "./TaskBox";
 import "./home.css";
 
 const recentCount = 3;
 
-export function HomeScreen({ task, onTaskChange }: { task: string; onTaskChange: (task: string) => void }) {
+export function HomeScreen({ draft, onDraftChange }: { draft: Draft; onDraftChange: (draft: Draft) => void }) {
   const go = useGo();
   const example = useStart(() => runs.StartDemo());
 
   return (
     <div className="home page narrow stack">
       <h1 id="task-question">What should I do?</h1>
-      <TaskBox task={task} onChange={onTaskChange} labelledBy="task-question" />
+      <TaskBox draft={draft} onChange={onDraftChange} labelledBy="task-question" />
       <div className="ways">
         <RecordCard />
         <section className="way card">

@@ -2,36 +2,33 @@ import { useMutation } from "@tanstack/react-query";
 import { ArrowUp, ChevronDown } from "lucide-react";
 import { useState } from "react";
 import { TextArea, TextField } from "react-aria-components";
-import { runs, settings, vault, type Settings } from "../../api";
+import { settings, type Settings } from "../../api";
 import { useSettings } from "../../api/queries";
 import { Button } from "../../ui/Button";
 import { Failure } from "../../ui/ProblemNotice";
 import { BrowserButton } from "../browsers/BrowserMenu";
 import { useHandOver } from "../browsers/useHandOver";
-import { useStart } from "../runs/useStart";
-import { ModelMenu } from "../settings/ModelMenu";
-import { useVault } from "../vault/useVault";
+import { ModelMenu } from "../models/ModelMenu";
+import { AttachButton, Attachments, useAttach } from "../tasks/Attachments";
+import { emptyDraft, onEnter, type Draft } from "../tasks/draft";
+import { useStartTask } from "../tasks/useStartTask";
 
 interface Props {
-  task: string;
-  onChange: (task: string) => void;
+  draft: Draft;
+  onChange: (draft: Draft) => void;
   labelledBy: string;
 }
 
-export function TaskBox({ task, onChange, labelledBy }: Props) {
+export function TaskBox({ draft, onChange, labelledBy }: Props) {
   const saved = useSettings();
   const current = saved.data;
   const [choosing, setChoosing] = useState(false);
   const handOver = useHandOver();
-  const { offerUnlock } = useVault();
-  const start = useStart(async () => {
-    await offerUnlock(vault.ServesTask);
-    const run = await runs.StartTask(task, handOver.use);
-    onChange("");
-    return run;
-  });
+  const attached = { files: draft.files, onChange: (files: string[]) => onChange({ ...draft, files }) };
+  const attach = useAttach(attached);
+  const start = useStartTask(draft, { use: handOver.use }, () => onChange(emptyDraft));
   const choose = useMutation({ mutationFn: (next: Settings) => settings.Save(next), onSuccess: () => start.reset() });
-  const canStart = task.trim() !== "" && !start.isPending && !choose.isPending;
+  const canStart = draft.task.trim() !== "" && !start.isPending && !choose.isPending;
 
   function submit() {
     if (current?.model.name === "") setChoosing(true);
@@ -41,18 +38,20 @@ export function TaskBox({ task, onChange, labelledBy }: Props) {
   return (
     <>
       <div className="task-box card">
-        <TextField aria-labelledby={labelledBy} value={task} onChange={onChange} autoFocus>
+        <TextField
+          aria-labelledby={labelledBy}
+          value={draft.task}
+          onChange={(task) => onChange({ ...draft, task })}
+          autoFocus
+        >
           <TextArea
             rows={3}
             placeholder="Say it as you would to a colleague, and name the website."
-            onKeyDown={(event) => {
-              if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
-              event.preventDefault();
-              if (canStart) submit();
-            }}
+            onKeyDown={onEnter(() => canStart && submit())}
           />
         </TextField>
         {handOver.chip}
+        <Attachments {...attached} />
         <div className="task-tools tools row">
           {current && (
             <ModelMenu
@@ -72,12 +71,13 @@ export function TaskBox({ task, onChange, labelledBy }: Props) {
           <BrowserButton />
           {handOver.button}
           <span className="grow" />
+          <AttachButton attach={attach} />
           <Button look="primary" icon={ArrowUp} isDisabled={!canStart} onPress={submit}>
             Start
           </Button>
         </div>
       </div>
-      <Failure error={saved.error ?? choose.error ?? start.error} />
+      <Failure error={saved.error ?? choose.error ?? attach.error ?? start.error} />
     </>
   );
 }

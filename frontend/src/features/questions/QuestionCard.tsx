@@ -7,6 +7,7 @@ import { Enlargeable } from "../../ui/Enlargeable";
 import { Loaded } from "../../ui/Loaded";
 import { Failure } from "../../ui/ProblemNotice";
 import { Approve, Help, Reply, type Choice } from "./Answers";
+import { Script } from "./Script";
 import "./questions.css";
 
 interface Props {
@@ -38,6 +39,7 @@ export function QuestionCard({ runID, question }: Props) {
           <h2 id={heading}>{question.kind === "help" ? "Errand needs you" : question.text}</h2>
           {question.kind === "help" && <p>{question.text}</p>}
           <Facts question={question} />
+          {question.kind === "script" && <Script lines={question.details} />}
         </div>
         {question.has_picture && <Picture runID={runID} question={question} />}
       </div>
@@ -57,7 +59,7 @@ function Facts({ question: { kind, text, element, details, address } }: { questi
   const facts = [
     { name: "Step", lines: text.includes(element) ? [] : [element] },
     { name: kind === "visit" ? "Address" : "Page", lines: [address] },
-    { name: "Details", lines: details ?? [] }, // Go sends an empty list as null.
+    { name: "Details", lines: kind === "script" ? [] : (details ?? []) }, // Go sends an empty list as null.
   ].filter(({ lines }) => lines.some(Boolean));
   return (
     facts.length > 0 && (
@@ -66,9 +68,7 @@ function Facts({ question: { kind, text, element, details, address } }: { questi
           <div key={name}>
             <dt className="soft">{name}</dt>
             {lines.map((line, index) => (
-              <dd key={index} className={kind === "script" && name === "Details" ? "code" : undefined}>
-                {line}
-              </dd>
+              <dd key={index}>{line}</dd>
             ))}
           </div>
         ))}

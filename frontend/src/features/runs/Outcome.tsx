@@ -1,12 +1,14 @@
 import { useMutation } from "@tanstack/react-query";
-import { CircleCheck, CircleStop, Info, Pencil, RotateCw, StepForward, Zap } from "lucide-react";
+import { CircleCheck, CircleStop, Info, Pencil, Play, RotateCw, StepForward, Zap } from "lucide-react";
 import { automations, runs, type Problem, type Run } from "../../api";
 import { useGo } from "../../shell/navigation";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { Failure, ProblemNotice } from "../../ui/ProblemNotice";
 import { count } from "../../ui/words";
-import { stoppedStep } from "./status";
+import { emptyDraft } from "../tasks/draft";
+import { useStartTask } from "../tasks/useStartTask";
+import { canResume, stoppedStep } from "./status";
 
 const interrupted: Problem = {
   code: "interrupted",
@@ -19,11 +21,18 @@ export function Outcome({ run }: { run: Run }) {
   const go = useGo();
   const save = useMutation({ mutationFn: () => automations.Save(run.id) });
   const goOn = useMutation({ mutationFn: (doneByHand: boolean) => runs.Continue(run.id, doneByHand) });
+  const resume = useStartTask(emptyDraft, { after: run });
   const step = stoppedStep(run);
   const problem = run.problem ?? (run.status === "interrupted" ? interrupted : undefined);
 
+  const edit = (
+    <Button icon={Pencil} onPress={() => go({ screen: "home", task: run.title })}>
+      Edit and try again
+    </Button>
+  );
+
   let actions;
-  if (run.can_continue) {
+  if (run.can_continue && run.kind !== "task") {
     // Neither is the default: only the person knows whether the step has been done, and it may be a payment.
     actions = (
       <>
@@ -33,6 +42,15 @@ export function Outcome({ run }: { run: Run }) {
         <Button icon={StepForward} isDisabled={goOn.isPending} onPress={() => goOn.mutate(true)}>
           I did this step, continue
         </Button>
+      </>
+    );
+  } else if (canResume(run)) {
+    actions = (
+      <>
+        <Button icon={Play} isPending={resume.isPending} onPress={() => resume.mutate()}>
+          Resume
+        </Button>
+        {edit}
       </>
     );
   } else if (run.automation_id) {
@@ -46,18 +64,21 @@ export function Outcome({ run }: { run: Run }) {
     );
   } else if (run.can_save) {
     actions = (
-      <Button look="primary" icon={Zap} isPending={save.isPending} onPress={() => save.mutate()}>
+      <Button
+        look={run.status === "unconfirmed" ? "plain" : "primary"}
+        icon={Zap}
+        isPending={save.isPending}
+        onPress={() => save.mutate()}
+      >
         Save as automation
       </Button>
     );
   } else if (run.kind === "demo" && run.status === "done") {
     actions = <Button onPress={() => go({ screen: "home" })}>Now try a job of your own</Button>;
   } else if (run.kind === "task" && run.status !== "done") {
-    actions = (
-      <Button icon={Pencil} onPress={() => go({ screen: "home", task: run.title })}>
-        Edit and try again
-      </Button>
-    );
+    actions = edit;
+  } else if (run.kind === "trial") {
+    actions = <Button onPress={() => go({ screen: "settings" })}>Model settings</Button>;
   }
 
   let notice;
@@ -75,6 +96,7 @@ export function Outcome({ run }: { run: Run }) {
     notice = (
       <Notice tone="good" icon={CircleCheck} title={run.answer ? "Finished" : title} actions={actions}>
         {run.answer && <p className="answer">{run.answer}</p>}
+        {run.kind === "task" && <Confirmation reason={run.work.confirmation} />}
       </Notice>
     );
   }
@@ -82,12 +104,23 @@ export function Outcome({ run }: { run: Run }) {
   return (
     <>
       {notice}
-      {run.status !== "done" && run.answer && !problem?.what.includes(run.answer) && (
+      {run.status !== "done" && run.answer && (run.status === "unconfirmed" || !problem?.what.includes(run.answer)) && (
         <Notice tone="plain" icon={Info} title="What the model said">
           <p className="answer">{run.answer}</p>
         </Notice>
       )}
-      <Failure error={save.error ?? goOn.error} />
+      <Failure error={save.error ?? goOn.error ?? resume.error} />
     </>
+  );
+}
+
+function Confirmation({ reason }: { reason: string }) {
+  if (!reason)
+    return <p className="unchecked soft small">This result was not checked. It rests on the model’s word.</p>;
+  return (
+    <details className="soft small">
+      <summary>Confirmed by a second look</summary>
+      <p className="answer">{reason}</p>
+    </details>
   );
 }

@@ -5,12 +5,14 @@ import { useRun } from "../../api/queries";
 import { Loaded } from "../../ui/Loaded";
 import { Page } from "../../ui/Page";
 import { Failure, ProblemNotice } from "../../ui/ProblemNotice";
-import { duration, when } from "../../ui/words";
+import { count, dollars, duration, when } from "../../ui/words";
 import { WaitingForAllow } from "../browsers/WaitingForAllow";
 import { QuestionCard } from "../questions/QuestionCard";
 import { Unlisted } from "../sites/Unlisted";
+import { FollowUp } from "../tasks/FollowUp";
+import { Plan } from "../tasks/Plan";
 import { KeepPasswords } from "../vault/KeepPasswords";
-import { Downloads } from "./Downloads";
+import { Files } from "./Files";
 import { Outcome } from "./Outcome";
 import { PagePicture } from "./PagePicture";
 import { RecordingBar } from "./RecordingBar";
@@ -55,8 +57,10 @@ function RunView({ run }: { run: Run }) {
         {finished && <Outcome run={run} />}
         {finished && run.unlisted?.length > 0 && <Unlisted names={run.unlisted} />}
         {finished && <KeepPasswords run={run} />}
-        {run.downloads.length > 0 && <Downloads run={run} />}
-        {(!finished || run.steps.length > 0) && (
+        <Files run={run} />
+        {run.can_follow_up && <FollowUp run={run} />}
+        <Plan run={run} />
+        {((!finished && !run.question) || run.steps.length > 0) && (
           <div className={pictured ? "run-body columns" : "run-body"}>
             <Steps run={run} picked={picked} onPick={setPicked} />
             {pictured && (
@@ -81,6 +85,7 @@ function About({ run }: { run: Run }) {
     run.model ? `With ${run.model.slice(run.model.indexOf(":") + 1)}` : "No model used",
     when(run.created_at),
     isFinished(run) && run.elapsed_ms > 0 && duration(run.elapsed_ms),
+    run.work.cost ? dollars(run.work.cost) : run.work.tokens > 0 && count(run.work.tokens, "token"),
   ];
   return (
     <>

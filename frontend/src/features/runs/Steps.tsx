@@ -2,6 +2,7 @@ import { useEffect, useRef } from "react";
 import { ListBox, ListBoxItem } from "react-aria-components";
 import type { Run, Step } from "../../api";
 import { Spinner } from "../../ui/Spinner";
+import { spelledOut } from "../../ui/words";
 import { isFinished, statusOfStep } from "./status";
 import { StatusIcon } from "./StatusIcon";
 
@@ -59,8 +60,9 @@ function StepLine({ step }: { step: Step }) {
     <>
       <span className="step-number">{step.index + 1}</span>
       <span className="grow">
-        <span className="step-label">{step.label}</span>
+        <span className="step-label">{step.action === "evaluate" ? spelledOut(step.label) : step.label}</span>
         {step.action === "person" && <span className="tag">You did this</span>}
+        {step.action === "follow_up" && <span className="tag">Your follow-up</span>}
         {remark && <span className="step-remark soft small">{remark}</span>}
       </span>
       <span role="img" aria-label={status.label} title={status.label}>
@@ -77,5 +79,5 @@ function waitingFor(run: Run): string | undefined {
   if (run.status === "queued") return "Waiting for the run before it to finish…";
   if (run.listening) return run.steps.length === 0 ? "Your steps will appear here." : undefined;
   if (run.steps.length === 0) return "Getting started…";
-  return run.kind === "task" ? "Thinking…" : undefined;
+  return run.model ? "Thinking…" : undefined;
 }

@@ -5,6 +5,7 @@ import {
   CircleDot,
   CircleMinus,
   CirclePause,
+  CircleQuestionMark,
   CircleStop,
   CircleX,
   Clock,
@@ -25,6 +26,7 @@ const statuses: Record<string, Status> = {
   queued: { label: "Waiting its turn", tone: "soft", icon: Clock },
   running: { label: "Working", tone: "accent" },
   done: { label: "Done", tone: "good", icon: CircleCheck },
+  unconfirmed: { label: "Not confirmed", tone: "warn", icon: CircleQuestionMark },
   stopped: { label: "Could not finish", tone: "warn", icon: CircleAlert },
   cancelled: { label: "Stopped", tone: "soft", icon: CircleStop },
   interrupted: { label: "Interrupted", tone: "warn", icon: CircleAlert },
@@ -54,6 +56,18 @@ export function statusOf(run: Run): Status {
 export const stoppedStep = (run: Run) =>
   run.status === "stopped" ? run.steps.findLast((step) => step.status === "stopped") : undefined;
 
-const kinds: Record<string, string> = { task: "Task", replay: "Replay", demo: "Example", recording: "Recording" };
+/** A task that the model itself ended, well or badly, has nothing left to resume. */
+export const canResume = (run: Run) =>
+  run.can_follow_up &&
+  ["stopped", "cancelled", "interrupted"].includes(run.status) &&
+  run.problem?.code !== "unfinished";
+
+const kinds: Record<string, string> = {
+  task: "Task",
+  replay: "Replay",
+  demo: "Example",
+  recording: "Recording",
+  trial: "Model trial",
+};
 
 export const kindOf = (run: Run) => kinds[run.kind] ?? run.kind;

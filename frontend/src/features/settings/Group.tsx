@@ -1,27 +1,20 @@
-import { useMutation } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import { settings, type Settings } from "../../api";
 import { Button } from "../../ui/Button";
 import { Form } from "../../ui/Form";
 import { Failure } from "../../ui/ProblemNotice";
-import { useVault } from "../vault/useVault";
 
 interface Props {
   title: string;
   about: string;
-  /** All the settings, with this group's changes. */
-  draft: Settings;
   changed: boolean;
-  onSaved: (saved: Settings) => void;
+  save: { mutate: () => void; isPending: boolean; isSuccess: boolean; error: unknown };
   actions?: ReactNode;
   children: ReactNode;
 }
 
 /** A card of settings that are saved together. */
-export function Group({ title, about, draft, changed, onSaved, actions, children }: Props) {
-  const { withVault } = useVault();
-  const save = useMutation({ mutationFn: () => withVault(() => settings.Save(draft)), onSuccess: onSaved });
+export function Group({ title, about, changed, save, actions, children }: Props) {
   return (
     <Form className="card padded stack" onSubmit={() => save.mutate()}>
       <div>
@@ -30,7 +23,7 @@ export function Group({ title, about, draft, changed, onSaved, actions, children
       </div>
       {children}
       <Failure error={save.error} inSettings />
-      <div className="row">
+      <div className="group-buttons row">
         {actions}
         <span className="grow row end soft small" role="status">
           {changed && "Not saved yet"}

@@ -3,14 +3,16 @@ import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import { useGo, type Topic } from "../../shell/navigation";
 import { Page } from "../../ui/Page";
 import { BrowserSettings } from "../browsers/BrowserSettings";
+import { ModelSettings } from "../models/ModelSettings";
 import { SiteSettings } from "../sites/SiteSettings";
+import { TaskSettings } from "../tasks/TaskSettings";
 import { SecretSettings } from "../vault/SecretSettings";
 import { Checks } from "./Checks";
-import { ModelSettings } from "./ModelSettings";
 import "./settings.css";
 
 const topics: { id: Topic; name: string; Panel: ComponentType }[] = [
   { id: "model", name: "Model", Panel: ModelSettings },
+  { id: "tasks", name: "Tasks", Panel: TaskSettings },
   { id: "browsers", name: "Browsers", Panel: BrowserSettings },
   { id: "secrets", name: "Secrets", Panel: SecretSettings },
   { id: "sites", name: "Sites", Panel: SiteSettings },

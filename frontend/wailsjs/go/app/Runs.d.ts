@@ -22,15 +22,13 @@ export function QuestionPicture(arg1:number,arg2:number):Promise<string>;
 
 export function Resume(arg1:number):Promise<void>;
 
-export function ShowDownloads(arg1:number):Promise<void>;
+export function ShowInFolder(arg1:number,arg2:string):Promise<void>;
 
 export function StartDemo():Promise<runner.Run>;
 
 export function StartRecording(arg1:string,arg2:runner.BrowserUse):Promise<runner.Run>;
 
 export function StartReplay(arg1:number,arg2:Record<string, string>):Promise<runner.Run>;
-
-export function StartTask(arg1:string,arg2:runner.BrowserUse):Promise<runner.Run>;
 
 export function Stop(arg1:number):Promise<void>;
 

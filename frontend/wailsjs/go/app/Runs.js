@@ -42,8 +42,8 @@ export function Resume(arg1) {
   return window['go']['app']['Runs']['Resume'](arg1);
 }
 
-export function ShowDownloads(arg1) {
-  return window['go']['app']['Runs']['ShowDownloads'](arg1);
+export function ShowInFolder(arg1, arg2) {
+  return window['go']['app']['Runs']['ShowInFolder'](arg1, arg2);
 }
 
 export function StartDemo() {
@@ -56,10 +56,6 @@ export function StartRecording(arg1, arg2) {
 
 export function StartReplay(arg1, arg2) {
   return window['go']['app']['Runs']['StartReplay'](arg1, arg2);
-}
-
-export function StartTask(arg1, arg2) {
-  return window['go']['app']['Runs']['StartTask'](arg1, arg2);
 }
 
 export function Stop(arg1) {

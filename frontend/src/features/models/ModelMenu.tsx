@@ -6,6 +6,8 @@ import { useModels } from "../../api/queries";
 import { useGo } from "../../shell/navigation";
 import { Button } from "../../ui/Button";
 import { Loaded } from "../../ui/Loaded";
+import { abilities, whereItRuns } from "./words";
+import "./models.css";
 
 interface Props {
   choice: ModelChoice;
@@ -48,7 +50,7 @@ function Models({ choice, onPick, inSettings }: Props) {
           {models.length === 0 ? (
             <p className="no-models soft">
               There are no models at this address yet.
-              {choice.provider === "ollama" && " Download one in the Ollama app, then look again."}
+              {choice.provider === "ollama" && " Download one in Settings, under Model."}
             </p>
           ) : (
             <ListBox
@@ -60,11 +62,15 @@ function Models({ choice, onPick, inSettings }: Props) {
               selectedKeys={[choice.name]}
               onSelectionChange={(keys) => onPick(String([...keys][0] ?? choice.name))}
             >
-              {models.map(({ name, remote }) => (
-                <ListBoxItem key={name} id={name} textValue={name} className="option">
+              {models.map((model) => (
+                <ListBoxItem key={model.name} id={model.name} textValue={model.name} className="option model-option">
                   <Check className="tick accent" />
-                  <span className="grow one-line">{name}</span>{" "}
-                  <span className="soft small">{remote ? `Sends pages to ${remote}` : "On this computer"}</span>
+                  <span className="grow">
+                    <span className="one-line">{model.name}</span>{" "}
+                    <span className="soft small">
+                      {whereItRuns(model)} · {abilities(model)}
+                    </span>
+                  </span>
                 </ListBoxItem>
               ))}
             </ListBox>
