@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { FieldError, Input, Label, Text, TextArea, TextField, type TextFieldProps } from "react-aria-components";
+import { reveal } from "./Notice";
 
 interface Props extends Omit<TextFieldProps, "className" | "children"> {
   label: string;
@@ -24,7 +25,7 @@ export function Field({ label, hint, placeholder, multiline, beside, ...props }:
           {hint}
         </Text>
       )}
-      <FieldError className="field-error">
+      <FieldError ref={reveal} className="field-error">
         {({ validationDetails, validationErrors }) =>
           validationDetails.valueMissing ? "Fill this in first." : validationErrors.join(" ")
         }
