@@ -114,7 +114,7 @@ func TestWaysToHalt(t *testing.T) {
 			t.Errorf("%s gave %v", name, err)
 		}
 		s.wantOrders(t)
-		if c.want == ErrInterrupted {
+		if errors.Is(c.want, ErrInterrupted) {
 			a.Options().ShouldInterrupt = nil
 			mustRun(t, a)
 			s.wantOrders(t, "Ada/Gear")
