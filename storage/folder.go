@@ -14,7 +14,7 @@ import (
 
 // ownName matches what Errand puts at the top of its data folder.
 var ownName = regexp.MustCompile(`^(errand\.db(-wal|-shm|-journal)?|errand-v\d+\.backup\.db(\.partial)?|` +
-	`vault\.(json|lock)|vault-.*\.old\.json|\.errand-.*\.tmp|locks|profiles|downloads|pictures)$`)
+	`vault\.(json|lock)|vault-.*\.old\.json|\.errand-.*\.tmp|locks|profiles|downloads|files|pictures)$`)
 
 func (s *Store) prepareFolder() error {
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {

@@ -76,6 +76,33 @@ func (e *Env) Unapproved() (refusal error) {
 	return refusal
 }
 
+// Refusal is one thing that a model was kept from doing.
+type Refusal struct {
+	Kind guard.Kind `json:"kind"`
+	Site string     `json:"site"`
+	What string     `json:"what"`
+}
+
+// Refusals lists all that Unapproved stands for.
+func (e *Env) Refusals() (refusals []Refusal) {
+	e.sentry.locked(func() {
+		for what, err := range e.sentry.unapproved {
+			refusals = append(refusals, Refusal{what.Kind, what.Site, problem.From(err).What})
+		}
+	})
+	return refusals
+}
+
+// RestoreRefusals takes up a task again: what was refused still counts, and may be asked about once more.
+func (e *Env) RestoreRefusals(refusals []Refusal) {
+	e.StartAfresh()
+	e.sentry.locked(func() {
+		for _, r := range refusals {
+			e.sentry.unapproved[guard.Grant{Kind: r.Kind, Site: r.Site}] = problem.New(guard.CodeRefused, r.What, approveNext)
+		}
+	})
+}
+
 // StartAfresh forgets what was refused, since the person has set another task or done a part themselves.
 func (e *Env) StartAfresh() {
 	e.sentry.locked(func() {

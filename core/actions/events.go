@@ -54,3 +54,8 @@ func (e *Env) ShowPanel(ctx context.Context, text string) {
 		_ = top.Call(ctx, nil, "showPanel", e.Guard().Mask(text)) // A page that is leaving needs none.
 	}
 }
+
+// Exists reports whether there is an action of this name.
+func Exists(name string) bool {
+	return slices.ContainsFunc(definitions(), func(d *definition) bool { return d.name == name })
+}

@@ -78,6 +78,8 @@ type Agent struct {
 	pictures [][]byte
 	// lastRead is the latest such text, for the judge, and switched tells the next report of a change of model.
 	lastRead, switched string
+	// readRoom is how many tokens of it a prompt can show, and shownChars how much the last did when that was not all.
+	readRoom, shownChars int
 	// lookedAt is when the page was last described, and scale turns a point of the model's picture into the page's.
 	lookedAt time.Time
 	scale    [2]float64
@@ -96,12 +98,17 @@ func New(env *actions.Env, model llm.Model, task string, options Options) (*Agen
 		a.state = masked(*options.State, strings.Clone)
 	}
 	a.state.TaskID = cmp.Or(options.TaskID, a.state.TaskID, uuid.Must(uuid.NewV7()).String())
+	if a.state.Pending != "" {
+		a.state.Memory.write("UNKNOWN: " + a.state.Pending + ". Errand stopped during this step, which may have taken effect. Check before you repeat it.")
+		a.state.Pending = ""
+	}
+	env.RestoreRefusals(a.state.Refusals)
 	if options.State == nil || strings.TrimSpace(task) != "" {
 		if err := a.AddTask(task); err != nil {
 			return nil, err
 		}
 	}
-	return a, errors.Join(a.checkTools(), Admit(env.Guard(), strings.Join(a.state.Tasks, "\n"), options))
+	return a, errors.Join(a.checkTools(), Admit(env.Guard(), task, options))
 }
 
 // Run makes an agent and runs it.
@@ -119,7 +126,7 @@ func (a *Agent) AddTask(task string) error {
 		return problem.New(problem.BadInput, "The task is empty.", "Say what Errand should do.")
 	}
 	s := &a.state
-	s.Tasks, s.TaskBegan, s.Finished = append(s.Tasks, task), s.Steps, false
+	s.Tasks, s.TaskBegan, s.Finished, s.Succeeded = append(s.Tasks, task), s.Steps, false, false
 	s.Failures, s.Plan, s.Loops = 0, nil, loops{}
 	a.result = Result{}
 	a.control.restart()
@@ -159,9 +166,10 @@ func (a *Agent) working(ctx context.Context, work func(context.Context) error) (
 	ctx, end := a.control.begin(ctx)
 	defer end()
 	defer a.env.Rest()
-	if a.state.Finished {
+	if a.state.Succeeded {
 		return problem.New(problem.BadInput, "That task is already finished.", "Give a follow-up task.")
 	}
+	a.state.Finished = false
 	for _, stage := range []func(context.Context) error{a.prepare, a.open, work} {
 		if err = cmp.Or(ctx.Err(), stage(ctx)); err != nil {
 			break
@@ -203,6 +211,7 @@ func (a *Agent) equip() error {
 
 func (a *Agent) loop(ctx context.Context) error {
 	a.state.Failures = 0
+	a.env.RestoreRefusals(a.env.Refusals()) // What was declined may be asked again.
 	outages, afterFailure := 0, false
 	for number := 1; number <= a.options.MaxSteps; number++ {
 		last := number == a.options.MaxSteps
@@ -240,6 +249,11 @@ func (a *Agent) finish(ctx context.Context) error {
 		a.result.Verdict = a.judge(ctx)
 		a.lastResult().Judgement = a.result.Verdict
 	}
+	a.state.Succeeded = a.result.Success
+	if v := a.result.Verdict; v != nil && !v.Verdict {
+		a.state.Succeeded = false
+		a.state.Memory.write("A check found the task not done. " + v.FailureReason)
+	}
 	if a.options.OnDone != nil && ctx.Err() == nil {
 		a.options.OnDone(a.History())
 	}
@@ -249,6 +263,7 @@ func (a *Agent) finish(ctx context.Context) error {
 // disbelieve takes back a finish that was forced or unfounded. The answer stays, and the work can be resumed.
 func (a *Agent) disbelieve() {
 	a.result.Success, a.state.Finished, a.lastResult().Success = false, false, new(false)
+	a.state.Memory.write("That finish was not accepted: the task is not done.")
 }
 
 func (a *Agent) lastResult() *ActionResult {

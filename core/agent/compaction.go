@@ -23,6 +23,7 @@ func (a *Agent) compact(ctx context.Context) {
 	if len(steps) <= c.KeepLast+1 || len(m.Summary)+len(strings.Join(slices.Concat(steps...), "\n")) < trigger {
 		return
 	}
+	m.CompactedAt = a.state.Steps // A failure, too, is not tried again at once.
 	model := a.models.compaction()
 	request := a.question(model, fmt.Sprintf(compactionRules, c.SummaryMaxChars), textFields("summary"))
 	head := "<task>\n" + a.mask(a.task()) + "\n</task>\n<steps>\n" + defuse(a.mask(m.Summary)) + "\n"
@@ -45,5 +46,5 @@ func (a *Agent) compact(ctx context.Context) {
 	if end == 1 || a.consult(ctx, model, request, &reply) != nil || strings.TrimSpace(reply.Summary) == "" {
 		return
 	}
-	m.Summary, m.CompactedAt, m.Steps = quote(a.mask(reply.Summary), c.SummaryMaxChars), a.state.Steps, slices.Delete(steps, 1, end)
+	m.Summary, m.Steps = quote(a.mask(reply.Summary), c.SummaryMaxChars), slices.Delete(steps, 1, end)
 }

@@ -2,8 +2,10 @@ package agent
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -63,13 +65,18 @@ func (a *Agent) judge(ctx context.Context) *Verdict {
 		}
 	}
 
-	var reply struct {
-		Verdict
-		Said *bool `json:"verdict"`
-	}
-	if err := a.consult(ctx, model, request, &reply); err != nil || reply.Said == nil {
+	// Only the verdict itself must be readable.
+	var reply json.RawMessage
+	var said struct{ Verdict any }
+	if a.consult(ctx, model, request, &reply) != nil || json.Unmarshal(reply, &said) != nil {
 		return nil
 	}
-	reply.Verdict.Verdict = *reply.Said
-	return new(masked(reply.Verdict, a.mask))
+	agrees, err := strconv.ParseBool(fmt.Sprint(said.Verdict))
+	if err != nil {
+		return nil
+	}
+	var verdict Verdict
+	_ = json.Unmarshal(reply, &verdict)
+	verdict.Verdict = agrees
+	return new(masked(verdict, a.mask))
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"errand/core/actions"
+	"errand/core/guard"
 	"errand/core/problem"
 	mt "errand/internal/modeltest"
 	"errand/internal/sitetest"
@@ -144,4 +145,28 @@ func TestPauseAndKill(t *testing.T) {
 	}
 	s.wantOrders(t) // The reply from before the pause was dropped.
 	sitetest.Until(t, "its tab to close", func() bool { return a.Env().Tab().State().Closed })
+}
+
+func TestAResumedTaskKnowsWhatMayHaveHappenedAndWhatWasRefused(t *testing.T) {
+	t.Parallel()
+	s := openShop(t, nil)
+	s.env = sitetest.Open(t, 0, guard.Options{})
+	first := s.agent(t, says(order, finish))
+	var during *State
+	first.Options().OnStep = func(step StepReport) {
+		if step.Action == "click" && step.Status == "running" {
+			during = first.State()
+		}
+	}
+	if _, err := first.Run(t.Context()); !problem.Is(err, guard.CodeRefused) {
+		t.Fatalf("Run = %v", err)
+	}
+	for state, want := range map[*State]string{during: "UNKNOWN: Click “Place order”", first.State(): "not accepted"} {
+		model := says()
+		s.options.State = state
+		result, err := Run(t.Context(), sitetest.Open(t, 0, guard.Options{}), model, "", s.options)
+		if wantIn(t, model.last().User, want); result.Success != (state == during) {
+			t.Errorf("resumed, it gave %+v and %v", result, err)
+		}
+	}
 }

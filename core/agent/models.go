@@ -147,6 +147,11 @@ func (a *Agent) question(model *seat, system string, shape *jsonschema.Schema) l
 
 func (a *Agent) consult(ctx context.Context, model *seat, request llm.Request, into any) error {
 	reply, err := a.ask(ctx, model, request)
+	if model == a.models.main && a.mayFallBack(err) && !problem.Is(err, llm.CodeCutOff) {
+		if err = a.fallBack(ctx); err == nil {
+			reply, err = a.ask(ctx, a.models.main, request)
+		}
+	}
 	if err == nil && json.Unmarshal(reply.JSON, into) != nil {
 		return mistake("The model's reply was not what was asked for.")
 	}

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -147,6 +148,14 @@ func (o offer) acceptData(c Call) (script.Step, error) {
 	text, err := validated(params.Data, o.options.OutputSchema)
 	if err != nil && success {
 		return script.Step{}, err
+	}
+	if text != o.mask(text) { // Masked as a whole, it might no longer be JSON.
+		text = compactJSON(mapLeaves(decode([]byte(text)), func(leaf any) any {
+			if clean := o.mask(fmt.Sprint(leaf)); clean != fmt.Sprint(leaf) {
+				return clean
+			}
+			return leaf
+		}))
 	}
 	return actions.FromModel(script.Done, json.RawMessage(compactJSON(map[string]any{"text": text, "success": success, "files_to_display": params.Files})))
 }

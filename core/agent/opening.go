@@ -22,6 +22,9 @@ import (
 // Admit tells a guard the sites that a task names, and the files and secrets that its options bring. New calls it,
 // and a caller that stores the task before then should too.
 func Admit(g *guard.Guard, task string, options Options) error {
+	if options.State != nil {
+		task = strings.Join(options.State.Tasks, "\n") + "\n" + task
+	}
 	named := addressesIn(task)
 	for _, address := range named {
 		g.Name(address)
@@ -32,7 +35,7 @@ func Admit(g *guard.Guard, task string, options Options) error {
 		switch {
 		case len(values) == 0:
 			continue
-		case written == "" && len(named) == 1:
+		case written == "" && len(named) > 0 && !slices.ContainsFunc(named, func(other string) bool { return guard.SiteName(other) != guard.SiteName(named[0]) }):
 			written = guard.SiteName(named[0])
 		case written == "" || err != nil || strings.HasSuffix(site.String(), "*"):
 			return problem.New(problem.BadInput, "Each secret in sensitive_data needs a site of its own, unless the task names exactly one.",

@@ -120,7 +120,8 @@ func TestPictures(t *testing.T) {
 func TestTheJudgeNeverChangesTheAnswer(t *testing.T) {
 	t.Parallel()
 	for said, want := range map[string]string{
-		mt.Verdict(true, "").Text: "true true", mt.Verdict(false, "No order.").Text: "true false", `{"verdict": "maybe"}`: "false false", `{}`: "false false",
+		mt.Verdict(true, "").Text: "true true", mt.Verdict(false, "No order.").Text: "true false", `{"verdict": "maybe"}`: "false false",
+		`{"verdict": "false", "impossible_task": "no"}`: "true false", `{}`: "false false",
 	} {
 		s, model, judge := openShop(t, nil), says(order), says()
 		judge.other = func(llm.Request) string { return said }
@@ -318,7 +319,7 @@ func TestBadValuesChangeNothing(t *testing.T) {
 		{"llm_timeout", "-1", "seconds"}, {"step_timeout", "NaN", "seconds"}, {"max_cost", "NaN", "dollars"}, {"llm_screenshot_size", "99x500", "from 100"},
 		{"output_model_schema", `{"$ref": "https://example.com/s"}`, "JSON Schema"}, {"sample_images", "absent.png", "absent.png"}, {"task_id", "../x", "letters"},
 		{"available_file_paths", "absent.txt", "not there"}, {"injected_agent_state", "options.go", "save_history_path"}, {"skills", "*", "does not have"},
-		{"register_done_callback", "f", "Go program"}, {"sensitive_data", "hunter2", "cannot be read. Give"}, {"save_conversation_path_encoding", "morse", "utf-8"},
+		{"exclude_actions", "click,upload", "upload is not"}, {"register_done_callback", "f", "Go program"}, {"sensitive_data", "hunter2", "cannot be read. Give"}, {"save_conversation_path_encoding", "morse", "utf-8"},
 	} {
 		err := options.Set(bad[0], bad[1])
 		if !problem.Is(err, problem.BadInput) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"errand/core/actions"
 	"errand/core/guard"
@@ -74,6 +75,7 @@ func (a *Agent) compose(l look) (llm.Request, offer, error) {
 			unseen = "(A picture was read, but you cannot be shown it. Do not guess what it holds.)\n"
 		}
 	}
+	a.readRoom = room / 3 // About the least that readSection is left.
 	steps := spend(fit(a.state.Plan.render(a.mask), room/6))
 	steps = spend(a.state.Memory.render(room*2/5, a.mostSteps(), a.mask)) + steps
 	steps += spend(fit(defuse(a.mask(a.env.FileSummary())), room/8))
@@ -152,11 +154,12 @@ func (a *Agent) advice(l look) string {
 func (a *Agent) readSection(note string, budget int) string {
 	const frame, cut = "<result>\n%s%s\n</result>\n", "(Only the start fits here. For the rest, ask a narrower question with extract, search_page or read_long_content.)\n"
 	read := defuse(a.mask(a.read))
-	if read+note == "" {
+	if a.shownChars = 0; read+note == "" {
 		return ""
 	}
 	if budget -= tokens(frame + note); tokens(read) > budget {
 		note, read = note+cut, fit(read, budget-tokens(cut))
+		a.shownChars = utf8.RuneCountInString(read)
 	}
 	return fmt.Sprintf(frame, note, read)
 }

@@ -23,11 +23,12 @@ const (
 // reader puts the extraction model behind the actions that read.
 type reader struct{ *Agent }
 
-func (r reader) Room() int {
+// Room allows for a token to each character, as in a table of numbers.
+func (r reader) Room() int { return max(r.readRoom, minRoom) }
+
+func (r reader) Capacity() int {
 	model := r.models.extraction()
-	room := model.info.Window - size(r.question(model, extractionRules, nil)) - minRoom
-	// What is read without that model goes into the next step's prompt, beside the page.
-	return max(min(room, r.models.main.info.Window/2), minRoom) * charsPerToken
+	return max(model.info.Window-size(r.question(model, extractionRules, nil))-minRoom, minRoom) * charsPerToken
 }
 
 func (r reader) Extract(ctx context.Context, e actions.Extraction) (string, error) {

@@ -11,8 +11,10 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
+	"errand/core/actions"
 	"errand/core/llm"
 	"errand/core/problem"
+	"errand/core/script"
 )
 
 // This file gives the options their names.
@@ -77,7 +79,7 @@ func (o *Options) Setters() map[string]Setter {
 		"available_file_paths":            o.setFiles,
 		"display_files_in_done_text":      Flag(&o.DisplayFiles),
 		"allow_scripts":                   Flag(&o.AllowScripts),
-		"exclude_actions":                 List(&o.ExcludeActions),
+		"exclude_actions":                 o.setExcluded,
 		"save_conversation_path":          Text(&o.SaveConversationPath),
 		"save_conversation_path_encoding": o.setEncoding,
 		"demo_mode":                       Flag(&o.DemoMode),
@@ -97,6 +99,8 @@ func Apply(setters map[string]Setter, name, value string) error {
 		return problem.New(problem.BadInput, fmt.Sprintf("This version of Errand does not have the option %s.", name), "Leave it out.")
 	case name == "tools" || strings.HasPrefix(name, "register_"):
 		return problem.New(problem.BadInput, fmt.Sprintf("The option %s takes code, so only a Go program can set it.", name), "See docs/agent.md.")
+	case name == "initial_actions":
+		return problem.New(problem.BadInput, "Initial actions are not an option.", "Give their file with --initial-actions.")
 	case !known:
 		return problem.New(problem.BadInput, fmt.Sprintf("There is no option called %q.", name),
 			"The options are "+strings.Join(slices.Sorted(maps.Keys(setters)), ", ")+".")
@@ -227,6 +231,21 @@ func (o *Options) setFiles(value string) string {
 		}
 	}
 	o.AvailableFiles = append(o.AvailableFiles, paths...)
+	return ""
+}
+
+func (o *Options) setExcluded(value string) string {
+	var names []string
+	if advice := List(&names)(value); advice != "" {
+		return advice
+	}
+	for i, name := range names {
+		step, _ := script.Current(script.Step{Action: name}) // A retired name is refused below.
+		if names[i] = step.Action; !actions.Exists(step.Action) || step.Action == script.Done {
+			return name + " is not an action that can be left out."
+		}
+	}
+	o.ExcludeActions = names
 	return ""
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 
+	"errand/core/actions"
 	"errand/core/problem"
 )
 
@@ -19,8 +20,13 @@ type State struct {
 	TaskBegan int      `json:"task_began"`
 	Steps     int      `json:"steps"`
 	// Failures counts the latest steps that achieved nothing.
-	Failures int  `json:"failures"`
-	Finished bool `json:"finished"`
+	Failures int `json:"failures"`
+	// Finished says that the model has ended the task. Unless it also Succeeded, as far as any judge saw, it can be resumed.
+	Finished  bool `json:"finished"`
+	Succeeded bool `json:"succeeded"`
+	// Pending is the action under way, and Refusals what the model has been kept from doing.
+	Pending  string            `json:"pending"`
+	Refusals []actions.Refusal `json:"refusals"`
 
 	Plan        Plan           `json:"plan"`
 	LastOutput  *Output        `json:"last_output"`
@@ -36,7 +42,10 @@ type State struct {
 }
 
 // State returns a copy of the agent's state, for Options.State.
-func (a *Agent) State() *State { return a.state.Masked(a.mask) }
+func (a *Agent) State() *State {
+	a.state.Refusals = a.env.Refusals()
+	return a.state.Masked(a.mask)
+}
 
 // Masked returns a copy with mask applied to every text.
 func (s *State) Masked(mask func(string) string) *State {
@@ -66,12 +75,8 @@ func (s *State) check() error {
 // masked returns a deep copy of a value that JSON can hold, with mask applied to its texts. A word can become a
 // secret long after it was written down, so what is kept is masked again each time that it is handed out.
 func masked[T any](value T, mask func(string) string) (clean T) {
-	var tree any
 	data, _ := json.Marshal(value) // It was made of JSON.
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	_ = decoder.Decode(&tree)
-	data, _ = json.Marshal(mapLeaves(tree, func(leaf any) any {
+	data, _ = json.Marshal(mapLeaves(decode(data), func(leaf any) any {
 		if text, ok := leaf.(string); ok {
 			return mask(text)
 		}
@@ -79,6 +84,14 @@ func masked[T any](value T, mask func(string) string) (clean T) {
 	}))
 	_ = json.Unmarshal(data, &clean)
 	return clean
+}
+
+// decode reads valid JSON, keeping its numbers as they are written.
+func decode(data []byte) (tree any) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	_ = decoder.Decode(&tree)
+	return tree
 }
 
 // mapLeaves changes a decoded JSON value in place. A property whose value becomes null is removed.

@@ -108,6 +108,9 @@ func (a *Agent) heed(item *Item, output Output, page *actions.Observation) {
 	if a.plans() {
 		a.state.Plan.follow(output)
 	}
+	if a.shownChars > 0 {
+		a.state.Memory.write(fmt.Sprintf("Only the first %d characters of what was last read could be shown.", a.shownChars))
+	}
 	a.lastRead, a.read, a.pictures, a.lookedAt = cmp.Or(a.read, a.lastRead), "", nil, time.Now()
 	if a.options.OnNewStep != nil {
 		a.options.OnNewStep(page, masked(output, a.mask), a.state.Steps)
@@ -160,6 +163,7 @@ func (a *Agent) do(runCtx, ctx context.Context, step script.Step, params json.Ra
 	if own || step.Action == moreActions {
 		report.Label = "Use " + strings.ReplaceAll(step.Action, "_", " ")
 	}
+	a.state.Pending = report.Label
 	a.emit(report)
 	a.showProgress(ctx, report.Label)
 	began := time.Now()
@@ -231,6 +235,7 @@ func (a *Agent) conclude(report StepReport, status string, result actions.Result
 		report.Problem = &clean
 	}
 	a.reported++
+	a.state.Pending = ""
 	remembered := report.StepReport
 	switch {
 	case result.Done:

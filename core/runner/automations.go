@@ -65,7 +65,8 @@ func (r *Runner) draft(runID int64) (Run, *script.Automation, error) {
 	case !run.worthSaving():
 		return run, nil, badInput("That run did not finish its task, so it cannot be saved.", "Save a run that worked.")
 	case !run.CanSave:
-		return run, nil, badInput("That run took no steps, so there is nothing to save.", "Save a run that did something on a page.")
+		return run, nil, badInput("That run has no steps that would do the same again: it took none, was resumed halfway, or had the model write a file.",
+			"Save a run that did all of its work on pages.")
 	}
 	// From memory when it can be, so that a full disk under the database does not lose a recording.
 	if j := r.job(runID); j != nil && j.journal.draft() != nil {

@@ -106,3 +106,25 @@ func TestACloudModelGetsNoSignedInPageUnasked(t *testing.T) {
 		t.Errorf("the model was told:\n%s", model.Prompts()[1].User)
 	}
 }
+
+func TestAFollowUpKeepsItsTasksLimitsAndAFileWritingTaskIsNotSaved(t *testing.T) {
+	site := startSite(t, `<h1>Prices</h1>`)
+	fixture.Model(t, modeltest.InOrder(
+		modeltest.Always(modeltest.Act(modeltest.Do("write_file", map[string]any{"file_name": "prices.txt", "content": "20"}))),
+		modeltest.Always(modeltest.Done("Written.")),
+		modeltest.Always(modeltest.Act(modeltest.Navigate(site.URL+"/private"))),
+		modeltest.Always(modeltest.GiveUp("Blocked.")),
+	))
+	r := open(t, Config{})
+	secret := `sensitive_data={"pin": "Lantern-4471"}`
+	first := finish(t, r, StatusDone)(r.StartTask(TaskRequest{Task: "Note " + site.URL, Model: scriptedModel, Use: BrowserUse{Browser: BrowserGuest},
+		Options: []string{"keep_alive=true", "prohibited_domains=" + site.URL + "/private", secret}}))
+	if _, err := r.StartTask(TaskRequest{Task: "More", After: first.ID, Options: []string{"max_steps=5"}}); !problem.Is(err, problem.BadInput) || first.CanSave {
+		t.Errorf("without its secret: %v; it can be saved: %v", err, first.CanSave)
+	}
+	second := finish(t, r, StatusStopped)(r.StartTask(TaskRequest{Task: "More", After: first.ID, Options: []string{"max_steps=5", secret}}))
+	if second.ID == first.ID || !strings.HasPrefix(second.Browser, "A guest") || second.Steps[0].Problem.Code != guard.CodeUnlisted {
+		t.Errorf("the follow-up is %+v", second)
+	}
+	expectNowhere(t, r.config.DataDir, "Lantern")
+}

@@ -37,6 +37,7 @@ type job struct {
 
 	// keepAlive says that a task holds its page for a follow-up.
 	keepAlive bool
+	terms     terms
 	// lockedVault says why the vault's secrets have no values, if so.
 	lockedVault error
 

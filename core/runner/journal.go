@@ -35,6 +35,7 @@ type state struct {
 	pages map[int]string
 	draft *script.Automation
 	agent *agent.State
+	setup setup
 	// pictures are those taken since the last write.
 	pictures []storage.Picture
 }

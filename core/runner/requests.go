@@ -3,6 +3,7 @@ package runner
 import (
 	"time"
 
+	"errand/core/agent"
 	"errand/core/script"
 )
 
@@ -18,6 +19,8 @@ type TaskRequest struct {
 	Files []string `json:"files,omitempty"`
 	// After is the run that this follows up. With an empty Task, that run's unfinished task is resumed.
 	After int64 `json:"after,omitempty"`
+	// earlier is that run's state, once it has been read.
+	earlier *agent.State
 	// Secrets are NAME@SITE. Their values come from ERRAND_SECRET_<NAME>.
 	Secrets []string `json:"-"`
 	// Initial is replayed before the model is asked, with Values for its variables.

@@ -13,6 +13,7 @@ import (
 	"errand/core/guard"
 	"errand/core/llm"
 	"errand/core/problem"
+	"errand/core/script"
 )
 
 const maxTaskLength = 20_000
@@ -23,9 +24,15 @@ func (r *Runner) StartTask(request TaskRequest) (Run, error) {
 	if utf8.RuneCountInString(task) > maxTaskLength {
 		return Run{}, badInput(fmt.Sprintf("The task is longer than the limit of %d characters.", maxTaskLength), "Shorten it.")
 	}
-	if run, held, err := r.followUp(request.After, task, request.Files); held {
+	if run, held, err := r.followUp(request, task); held {
 		return run, err
 	}
+	terms := r.termsOf(request)
+	earlier, err := r.inherit(&request)
+	if err != nil {
+		return Run{}, err
+	}
+	request.earlier = earlier
 	j, err := r.newJob(request.Use, nil)
 	if err != nil {
 		return Run{}, err
@@ -35,7 +42,7 @@ func (r *Runner) StartTask(request TaskRequest) (Run, error) {
 		return Run{}, err
 	}
 	title := task
-	if s := options.State; task == "" && (s == nil || s.Finished) {
+	if s := options.State; task == "" && (s == nil || s.Succeeded) {
 		return Run{}, errEmptyTask
 	} else if task == "" {
 		title = s.Tasks[len(s.Tasks)-1]
@@ -46,7 +53,7 @@ func (r *Runner) StartTask(request TaskRequest) (Run, error) {
 	}
 
 	var model llm.Model
-	j.keepAlive = options.keepAlive
+	j.keepAlive, j.terms = options.keepAlive, terms
 	j.prepare = func(ctx context.Context) (err error) {
 		model, err = r.connectModels(ctx, j, choice, options)
 		return err
@@ -56,11 +63,12 @@ func (r *Runner) StartTask(request TaskRequest) (Run, error) {
 			if options.State == nil {
 				options.Workspace = cmp.Or(options.Workspace, filepath.Join(r.config.DataDir, "files", fmt.Sprint(j.id)))
 			}
+			j.journal.change(func(s *state) { s.setup = r.setupOf(j, request) })
 			if j.agent, err = agent.New(j.stage.env, model, task, options.Options); err != nil {
 				return err
 			}
 		}
-		err = j.runAgent(ctx, task)
+		err = j.runAgent(ctx, task != "")
 		if options.historyPath != "" {
 			err = cmp.Or(err, j.agent.History().Save(options.historyPath))
 		}
@@ -120,9 +128,9 @@ func (c *consented) Describe(ctx context.Context) (llm.Info, error) {
 	return info, err
 }
 
-// runAgent works on the agent's task, and notes how that went. Its steps can be saved under name, unless that is
-// empty: those of a task that was resumed are only its second half.
-func (j *job) runAgent(ctx context.Context, name string) error {
+// runAgent works on the agent's task, and notes how that went. whole is false for a task that was resumed, whose
+// steps are only its second half.
+func (j *job) runAgent(ctx context.Context, whole bool) error {
 	result, err := j.agent.Run(ctx)
 	j.noteWork()
 	j.journal.update(func(run *Run) {
@@ -138,15 +146,34 @@ func (j *job) runAgent(ctx context.Context, name string) error {
 		return problem.New(CodeUnfinished, "The model says that it could not finish the task.",
 			"Read its answer, then put the task another way or try a stronger model.")
 	}
-	if draft := j.stage.env.Automation(nameFrom(j.guard.Mask(name))); draft != nil && name != "" {
-		j.journal.setDraft(draft)
-		j.offerPasswords(draft)
-	}
+	j.draftTask(whole)
 	if v := result.Verdict; v != nil && !v.Verdict {
 		return problem.New(CodeNotConfirmed, strings.TrimSpace("Not confirmed: the model says that it has finished, but the check disagrees. "+v.FailureReason),
 			"Look at the site before you rely on the answer.").Because(errors.New(v.Reasoning))
 	}
 	return nil
+}
+
+// draftTask keeps the task's steps for saving, unless a replay of them would only seem to do it.
+func (j *job) draftTask(whole bool) {
+	var names []string
+	j.journal.update(func(run *Run) {
+		names = []string{run.Title}
+		for _, step := range run.Steps {
+			if step.Action == ActionFollowUp {
+				names = append(names, step.Label)
+			}
+			whole = whole && (step.Status != StatusDone || step.Action != script.WriteFile && step.Action != script.ReplaceFile)
+		}
+	})
+	draft := j.stage.env.Automation(nameFrom(j.guard.Mask(strings.Join(names, ", then "))))
+	if draft != nil {
+		j.offerPasswords(draft)
+	}
+	if !whole {
+		draft = nil
+	}
+	j.journal.setDraft(draft)
 }
 
 // noteWork keeps what the agent would need to go on, and what it has used.
@@ -158,32 +185,6 @@ func (j *job) noteWork() {
 	})
 }
 
-// followUp gives a task that holds its page more to do or, with no task, lets it go on.
-func (r *Runner) followUp(id int64, task string, files []string) (Run, bool, error) {
-	var err error
-	run, held := r.wake(id, func(j *job) bool {
-		switch {
-		case j.agent == nil:
-			return false
-		case task != "":
-			j.guard.AllowFiles(files)
-			err = j.agent.AddTask(task)
-		case j.agent.State().Finished:
-			err = errEmptyTask
-		}
-		if err == nil {
-			j.journal.update(func(run *Run) {
-				run.Answer, run.Work.Confirmation, run.Work.Files = "", "", nil
-				if task != "" {
-					run.Steps = append(run.Steps, Step{Index: len(run.Steps), Action: ActionFollowUp, Label: task, Status: StatusDone})
-				}
-			})
-		}
-		return err == nil
-	})
-	return run, held || err != nil, err
-}
-
 // reportAction notes one of a model's actions. The first of each reply brings the thought and the page.
 func (j *job) reportAction(report agent.StepReport) {
 	j.report(report.StepReport)
@@ -193,13 +194,14 @@ func (j *job) reportAction(report agent.StepReport) {
 	if report.Page != nil {
 		j.journal.addPage(j.position, report.Page.Text)
 	}
-	if report.Status == StatusRunning {
-		return
-	}
-	if report.Picture != nil {
+	if report.Picture != nil && report.Status != StatusRunning {
 		j.journal.addPicture(j.position, report.Picture)
 	}
 	if j.agent != nil {
 		j.noteWork()
+	}
+	// Should Errand die during one of these, whoever resumes the task must know that it may have happened.
+	if report.Status == StatusRunning && report.Action != script.Input && report.Action != script.Scroll {
+		j.journal.flush()
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"errand/core/actions"
@@ -44,22 +43,17 @@ func (r *Runner) setters(o *taskOptions) map[string]agent.Setter {
 		}
 	}
 	setters := o.Setters()
-	fromFile := setters["injected_agent_state"]
 	maps.Copy(setters, map[string]agent.Setter{
 		"llm": model(&o.model), "page_extraction_llm": model(&o.extraction), "judge_llm": model(&o.judge),
 		"compaction_llm": model(&o.compaction), "fallback_llm": model(&o.fallback),
-		"allowed_domains": agent.List(&o.allow), "prohibited_domains": agent.List(&o.block),
-		"keep_alive": agent.Flag(&o.keepAlive), "save_history_path": agent.Text(&o.historyPath),
-		"injected_agent_state": func(value string) (advice string) {
-			id, err := strconv.ParseInt(value, 10, 64)
-			if err != nil {
-				return fromFile(value)
-			}
-			if o.State, err = r.stateOf(id); err != nil {
-				return err.Error()
-			}
-			return ""
+		"allowed_domains": agent.List(&o.allow),
+		"prohibited_domains": func(value string) string {
+			var more []string
+			advice := agent.List(&more)(value)
+			o.block = append(o.block, more...)
+			return advice
 		},
+		"keep_alive": agent.Flag(&o.keepAlive), "save_history_path": agent.Text(&o.historyPath),
 	})
 	return setters
 }
@@ -105,11 +99,7 @@ func (r *Runner) taskOptions(j *job, request TaskRequest) (*taskOptions, error) 
 	for name, value := range saved {
 		written = append(written, name+"="+value)
 	}
-	if request.After != 0 {
-		if o.State, err = r.stateOf(request.After); err != nil {
-			return nil, err
-		}
-	}
+	o.State = request.earlier
 	setters := r.setters(o)
 	for _, option := range append(written, request.Options...) {
 		name, value, found := strings.Cut(option, "=")
@@ -137,19 +127,6 @@ func (r *Runner) taskOptions(j *job, request TaskRequest) (*taskOptions, error) 
 		}
 	}
 	return o, agent.Admit(j.guard, request.Task, o.Options)
-}
-
-func (r *Runner) stateOf(id int64) (*agent.State, error) {
-	if run, err := r.Run(id); err != nil {
-		return nil, err
-	} else if !run.CanFollowUp {
-		return nil, badInput(fmt.Sprintf("Run %d is not a task that has taken a step and ended.", id), "Start a new task.")
-	}
-	data, err := r.store.State(id)
-	if err != nil {
-		return nil, err
-	}
-	return agent.ParseState(data)
 }
 
 // addSecret reads NAME@SITE. Its errors never quote it, in case the value was written there by mistake.

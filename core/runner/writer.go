@@ -58,7 +58,10 @@ func (w *writer) write(now state) Run {
 	}
 	run := now.run.masked(mask)
 	if now.agent != nil && (now.agent != w.agent || recheck) {
-		progress.State, _ = json.Marshal(now.agent.Masked(mask)) // It was made of JSON.
+		stored := resumable{Setup: now.setup}
+		stored.Setup.Options = each(now.setup.Options, mask)
+		stored.State, _ = json.Marshal(now.agent.Masked(mask)) // Both were made of JSON.
+		progress.State, _ = json.Marshal(stored)
 	}
 	progress.Run = run.row()
 	for _, step := range changedSteps(w.steps, run.Steps) {
