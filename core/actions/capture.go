@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"image/jpeg"
 	"image/png"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -48,16 +50,19 @@ func (t *turn) keep(written string, data []byte, private bool) error {
 	if t.note("Saved as %s.", name); private {
 		t.note("It shows another site too, so it is only for the user.")
 	} else if t.live && t.Step.Text("file_name") != "" {
-		t.Step.Params["file_name"] = name
+		t.Step.Params["file_name"], t.env.captures[name] = name, sha256.Sum256(data)
 	}
 	return nil
 }
 
 // wasSaved reports whether a file is a capture of this run's under a name of its own, which a replay makes afresh.
-func (e *Env) wasSaved(name string) bool {
-	return slices.ContainsFunc(e.journal, func(entry *Entry) bool {
-		return !entry.Dropped && (entry.Step.Action == script.SaveAsPDF || entry.Step.Action == script.Screenshot) && entry.Step.Text("file_name") == name
-	})
+func (e *Env) wasSaved(file located) bool {
+	digest, saved := e.captures[file.name]
+	if !saved || file.from != fromWorkspace {
+		return false
+	}
+	data, err := os.ReadFile(file.path)
+	return err == nil && sha256.Sum256(data) == digest
 }
 
 type screenshotArgs struct {
@@ -140,8 +145,8 @@ var errPrintsSecret = problem.New(guard.CodeRefused, "The page shows a password 
 var saveAsPDF = define(action[pdfArgs]{
 	Name:   script.SaveAsPDF,
 	Help:   "Save the page as a PDF.",
-	Hidden: []string{"print_background", "scale", "display_header_footer", "header_template", "footer_template"},
-	Traits: traits{Needs: hasWorkspace, Rare: true},
+	Finer:  []string{"print_background", "scale", "display_header_footer", "header_template", "footer_template"},
+	Traits: traits{Needs: hasWorkspace},
 	Check: func(a pdfArgs) error {
 		if paper := a.paper(); paper.Width == 0 || paper.Scale < 0.1 || paper.Scale > 2 {
 			return errors.New(`its "paper_format" must be Letter, Legal, Tabloid, A3, A4 or A5, and its "scale" from 0.1 to 2`)

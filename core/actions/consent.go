@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"errand/core/cdp"
 	"errand/core/dom"
@@ -152,9 +153,12 @@ func (e *Env) debugsAt(address string) bool {
 	return err == nil && askedErr == nil && asked.Port() == port && (host == "localhost" || net.ParseIP(host).IsLoopback())
 }
 
-// leave ends the leave for a single visit to each site that no tab shows any more.
+// leave ends the leave for a single visit to each site that no tab shows any more, and that gave no download.
 func (e *Env) leave() {
 	var shown []string
+	for _, d := range e.group.Since(time.Time{}).Downloads {
+		shown = append(shown, guard.SiteName(d.From[0]), guard.SiteName(d.From[1]))
+	}
 	for _, tab := range e.group.Tabs() {
 		shown = append(shown, guard.SiteName(tab.State().URL))
 		for _, doc := range tab.Documents() {

@@ -34,8 +34,8 @@ const (
 type traits struct {
 	// Needs says whether a model has the action. When nil, it always has.
 	Needs func(Equipment) bool
-	// Rare is as in Definition, and EndsBatch as in Result.
-	Rare, EndsBatch bool
+	// EndsBatch is as in Result.
+	EndsBatch bool
 	// NoReplay says why only a model can use it. Such a step is left out of an automation.
 	NoReplay string
 }
@@ -53,6 +53,8 @@ type action[A any] struct {
 	Help string
 	// Hidden names the parameters that only recordings use.
 	Hidden []string
+	// Finer names those that a model is told of only when it asks for more.
+	Finer  []string
 	Aims   aims
 	Traits traits
 	// Check refuses parameters that the schema cannot.
@@ -64,11 +66,11 @@ type action[A any] struct {
 // definition is an action with its parameter type erased.
 type definition struct {
 	traits
-	name, help string
-	hidden     []string
-	aims       aims
-	schema     func() *jsonschema.Schema
-	bind       func(script.Step) (bound, error)
+	name, help    string
+	hidden, finer []string
+	aims          aims
+	schema        func() *jsonschema.Schema
+	bind          func(script.Step) (bound, error)
 }
 
 // bound is a step whose parameters have passed its action's checks.
@@ -78,7 +80,7 @@ type bound struct {
 }
 
 func define[A any](a action[A]) *definition {
-	d := &definition{traits: a.Traits, name: a.Name, help: a.Help, hidden: a.Hidden, aims: a.Aims}
+	d := &definition{traits: a.Traits, name: a.Name, help: a.Help, hidden: a.Hidden, finer: a.Finer, aims: a.Aims}
 	d.schema = sync.OnceValue(func() *jsonschema.Schema {
 		schema, err := jsonschema.For[A](nil)
 		if err != nil {
@@ -157,8 +159,8 @@ func bind(step script.Step) (*definition, bound, error) {
 type Definition struct {
 	Name, Help string
 	Schema     *jsonschema.Schema
-	// Rare marks one that most tasks do without, which is left out of a short prompt until it is asked for.
-	Rare bool
+	// Finer names the parameters that most tasks do without.
+	Finer []string
 }
 
 func (d *definition) offeredWith(equipment Equipment) bool {
@@ -198,7 +200,7 @@ func (e *Env) ForModel() (offered []Definition) {
 		if d == selectDropdown {
 			schema.Required = append(schema.Required, "text") // Its "texts" is hidden.
 		}
-		offered = append(offered, Definition{Name: d.name, Help: help, Schema: schema, Rare: d.Rare})
+		offered = append(offered, Definition{Name: d.name, Help: help, Schema: schema, Finer: d.finer})
 	}
 	return offered
 }

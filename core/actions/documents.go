@@ -33,8 +33,8 @@ type writeArgs struct {
 var writeFile = define(action[writeArgs]{
 	Name:   script.WriteFile,
 	Help:   "Write a txt, md, json, jsonl, csv, html or xml file, or a pdf or docx from Markdown.",
-	Hidden: []string{"trailing_newline", "leading_newline"},
-	Traits: traits{Needs: hasWorkspace, Rare: true, NoReplay: writesOldText},
+	Finer:  []string{"trailing_newline", "leading_newline"},
+	Traits: traits{Needs: hasWorkspace, NoReplay: writesOldText},
 	Label: func(_ script.Step, a writeArgs) string {
 		if a.Append {
 			return "Add to " + dom.Quote(baseOf(a.Name))
@@ -71,7 +71,7 @@ type replaceArgs struct {
 var replaceFile = define(action[replaceArgs]{
 	Name:   script.ReplaceFile,
 	Help:   "Replace a text throughout a file of yours.",
-	Traits: traits{Needs: hasWorkspace, Rare: true, NoReplay: writesOldText},
+	Traits: traits{Needs: hasWorkspace, NoReplay: writesOldText},
 	Label:  func(_ script.Step, a replaceArgs) string { return "Change " + dom.Quote(baseOf(a.Name)) },
 	Run: func(ctx context.Context, t *turn, a replaceArgs) error {
 		return t.slowly(func() error {
@@ -92,7 +92,7 @@ type readArgs struct {
 var readFile = define(action[readArgs]{
 	Name:   script.ReadFile,
 	Help:   "Read a listed file or picture.",
-	Traits: traits{Needs: hasWorkspace, Rare: true, NoReplay: informsModel},
+	Traits: traits{Needs: hasWorkspace, NoReplay: informsModel},
 	Check: func(a readArgs) error {
 		if a.From < 0 {
 			return errors.New(`its "start_from_char" cannot be negative`)
@@ -154,7 +154,7 @@ func (t *turn) display(ctx context.Context, names []string) (string, error) {
 		if slices.Contains(paths, file.path) {
 			continue
 		}
-		if paths = append(paths, file.path); !t.env.equipment.ShowFiles || file.from != fromWorkspace || t.env.wasSaved(file.name) {
+		if paths = append(paths, file.path); !t.env.equipment.ShowFiles || file.from != fromWorkspace || t.env.wasSaved(file) {
 			continue
 		}
 		if _, doc, err := t.readFile(ctx, name); err == nil && doc.Text() != "" { // What cannot be quoted is still attached.

@@ -23,7 +23,6 @@ type dragArgs struct {
 
 var drag = define(action[dragArgs]{
 	Name:   script.Drag,
-	Traits: traits{Rare: true},
 	Help:   "Drag an element onto to_index, or to its point at=[x,y].",
 	Hidden: []string{"x", "y", "to_x", "to_y"},
 	Aims:   aimsAlways,

@@ -3,6 +3,7 @@ package actions
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"maps"
 	"path/filepath"
@@ -51,6 +52,8 @@ type Env struct {
 	equipment Equipment
 	sentry    sentry
 	waiting   waiting
+	// captures holds a digest of each named picture or PDF that a model has had made.
+	captures map[string][sha256.Size]byte
 	// debugAddress is where the browser can be controlled from, if anywhere.
 	debugAddress string
 	// answering counts the dialogs being answered, and attending says that Errand answers them.
@@ -99,7 +102,7 @@ func Open(ctx context.Context, browser *cdp.Browser, options Options) (*Env, err
 		group.Close(false)
 		return nil, explain(opening, err)
 	}
-	e := &Env{options: options, group: group, debugAddress: browser.DebugAddress(), used: map[string]guard.Secret{}}
+	e := &Env{options: options, group: group, debugAddress: browser.DebugAddress(), used: map[string]guard.Secret{}, captures: map[string][sha256.Size]byte{}}
 	e.StartAfresh()
 	group.NameDownloads(func(name string) string { return secretMark.ReplaceAllString(e.Guard().Mask(name), "($1)") })
 	e.tab.Store(tab)

@@ -30,8 +30,9 @@ type Equipment struct {
 
 // Reader answers questions about a text. The agent puts a model behind it.
 type Reader interface {
-	// Room is about how many characters of text one call can take.
+	// Room is about how many characters the model that acts can be shown at once, and Capacity how many Extract can take.
 	Room() int
+	Capacity() int
 	// Extract returns what a text says of a query: JSON when there is a schema, of its own or the reader's default.
 	Extract(ctx context.Context, request Extraction) (string, error)
 	// SearchTerms proposes a few words to look for in a long text.

@@ -30,7 +30,7 @@ type evaluateArgs struct {
 var evaluate = define(action[evaluateArgs]{
 	Name:   script.Evaluate,
 	Help:   "Run JavaScript in the page, as a last resort. Gives its last expression.",
-	Traits: traits{Needs: func(e Equipment) bool { return e.Scripts }, Rare: true, EndsBatch: true},
+	Traits: traits{Needs: func(e Equipment) bool { return e.Scripts }, EndsBatch: true},
 	Check: func(a evaluateArgs) error {
 		if strings.TrimSpace(a.Code) == "" || files.Length(a.Code) > longestScript {
 			return fmt.Errorf(`it needs "code" of at most %d characters`, longestScript)

@@ -58,7 +58,7 @@ func (a extractArgs) schema() (*jsonschema.Resolved, error) {
 var extract = define(action[extractArgs]{
 	Name:   script.Extract,
 	Help:   "Have the whole page read to answer a query.",
-	Hidden: []string{"output_schema"},
+	Finer:  []string{"output_schema"},
 	Traits: traits{Needs: hasReader, NoReplay: needsModel},
 	Check: func(a extractArgs) error {
 		if strings.TrimSpace(a.Query) == "" || a.From < 0 {
@@ -73,7 +73,7 @@ var extract = define(action[extractArgs]{
 		if err != nil {
 			return err
 		}
-		room := t.env.equipment.room(longestExtracted) - files.Length(a.Query+strings.Join(a.Collected, "\n"))
+		room := max(min(t.env.equipment.Reader.Capacity(), longestExtracted), leastRoom) - files.Length(a.Query+strings.Join(a.Collected, "\n"))
 		text, summary, err := partOf("The page", page, a.From, max(room, leastRoom))
 		if err != nil {
 			return err
@@ -161,8 +161,8 @@ func (a longContentArgs) onPage() bool { return strings.EqualFold(cmp.Or(a.Sourc
 var readLongContent = define(action[longContentArgs]{
 	Name:   script.ReadLongContent,
 	Help:   "Read the parts that serve a goal, of a long page or of the file in source.",
-	Hidden: []string{"context"},
-	Traits: traits{Needs: hasReader, Rare: true, NoReplay: needsModel},
+	Finer:  []string{"context"},
+	Traits: traits{Needs: hasReader, NoReplay: needsModel},
 	Label: func(_ script.Step, a longContentArgs) string {
 		if a.onPage() {
 			return "Read the page for " + dom.Quote(a.Goal)

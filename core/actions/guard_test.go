@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 
+	"errand/core/actions"
 	"errand/core/guard"
 	"errand/core/problem"
 	"errand/core/replay"
@@ -344,4 +345,25 @@ func TestAGrantForOneSiteCoversNoOther(t *testing.T) {
 	_, _ = m.tries("click", `{"index": <It>}`) // The refusal may come after the step.
 	sitetest.Until(t, "a refusal", func() bool { return m.env.Unapproved() != nil })
 	site.Expect(t)
+}
+
+func TestAFramesDownloadFromAnotherSiteIsNotTheModels(t *testing.T) {
+	site := sitetest.New(t, map[string]string{"/": `<iframe src=/own.csv></iframe><iframe src=OTHER/theirs.csv></iframe>`})
+	for _, path := range []string{"/own.csv", "/theirs.csv"} {
+		site.Handle(path, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Disposition", "attachment")
+			fmt.Fprint(w, "balance,250")
+		})
+	}
+	m := model{t, sitetest.Open(t, patient, guard.Options{SignedIn: true})}
+	m.env.Guard().Name(site.URL)
+	if err := m.env.Equip(actions.Equipment{Workspace: t.TempDir()}); err != nil {
+		t.Fatal(err)
+	}
+	m.does("navigate", `{"url": "`+site.URL+`"}`)
+	sitetest.Until(t, "both downloads", func() bool { return len(m.env.Downloads()) == 2 })
+	m.does("read_file", `{"file_name": "own.csv"}`)
+	if _, err := m.tries("read_file", `{"file_name": "theirs.csv"}`); err == nil || strings.Contains(m.env.FileSummary(), "theirs") {
+		t.Errorf("it read the file, among %s", m.env.FileSummary())
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"errand/core/cdp"
 	"errand/core/dom"
 	"errand/core/files"
 	"errand/core/guard"
@@ -48,11 +49,24 @@ func baseOf(path string) string { return path[strings.LastIndexAny(path, `/\`)+1
 // download returns the latest download with a name or path.
 func (e *Env) download(name string) (path string, found bool) {
 	for _, d := range slices.Backward(e.group.Since(time.Time{}).Downloads) {
-		if d.Path != "" && (name == d.Path || name == e.Guard().Mask(filepath.Base(d.Path))) {
+		if d.Path != "" && (e.replaying || e.mayUse(d)) && (name == d.Path || name == e.Guard().Mask(filepath.Base(d.Path))) {
 			return d.Path, true
 		}
 	}
 	return "", false
+}
+
+// mayUse reports whether a model may have a download. A frame can fetch one from a site that it may not see.
+func (e *Env) mayUse(d cdp.Download) bool { return e.isOpen(d.From[0]) && e.isOpen(d.From[1]) }
+
+// ModelDownloads lists the downloads that a model may read and upload.
+func (e *Env) ModelDownloads() (paths []string) {
+	for _, d := range e.group.Since(time.Time{}).Downloads {
+		if d.Path != "" && e.mayUse(d) {
+			paths = append(paths, d.Path)
+		}
+	}
+	return paths
 }
 
 // picked returns the files that the person chose, and those directly inside the folders that they chose.
@@ -136,7 +150,7 @@ func (e *Env) FileSummary() string {
 		return names
 	}
 	add("Yours", own)
-	add("Downloaded", quotedNames(e.Downloads()))
+	add("Downloaded", quotedNames(e.ModelDownloads()))
 	add("From the user", quotedNames(e.picked()))
 	if todo != "" {
 		lines = append(lines, files.Todo+":\n"+shorten(e.Guard().Mask(todo), remembered))

@@ -164,7 +164,6 @@ func (t *turn) mayPressAgain(ctx context.Context, el *dom.Element) bool {
 
 var hover = define(action[spot]{
 	Name:   script.Hover,
-	Traits: traits{Rare: true},
 	Help:   "Point at an element, to open its menu or tip.",
 	Hidden: []string{"x", "y"},
 	Aims:   aimsAlways,

@@ -68,12 +68,11 @@ func (a specialClickArgs) click() (c clickArgs) {
 
 // specialClick keeps these choices out of click, where a small model would fill them in at random. It is stored as a click.
 var specialClick = define(action[specialClickArgs]{
-	Name:   "special_click",
-	Traits: traits{Rare: true},
-	Help:   "Right-click, double-click, or click a drawing at=[x,y].",
-	Aims:   aimsAlways,
-	Check:  func(a specialClickArgs) error { return a.At.check() },
-	Label:  func(s script.Step, a specialClickArgs) string { return a.click().label(s) },
+	Name:  "special_click",
+	Help:  "Right-click, double-click, or click a drawing at=[x,y].",
+	Aims:  aimsAlways,
+	Check: func(a specialClickArgs) error { return a.At.check() },
+	Label: func(s script.Step, a specialClickArgs) string { return a.click().label(s) },
 	Run: func(ctx context.Context, t *turn, a specialClickArgs) error {
 		return t.use(ctx, func(el *dom.Element) error {
 			at, err := a.At.within(ctx, el)

@@ -137,8 +137,8 @@ func (a searchPageArgs) compile() (*regexp.Regexp, error) {
 var searchPage = define(action[searchPageArgs]{
 	Name:   script.SearchPage,
 	Help:   "Find words anywhere on the page, with the text around them.",
-	Hidden: []string{"case_sensitive", "context_chars", "css_scope", "max_results"},
-	Traits: traits{Rare: true, NoReplay: informsModel},
+	Finer:  []string{"case_sensitive", "context_chars", "css_scope", "max_results"},
+	Traits: traits{NoReplay: informsModel},
 	Check: func(a searchPageArgs) error {
 		_, err := a.compile()
 		return err
@@ -196,8 +196,8 @@ type findElementsArgs struct {
 var findElements = define(action[findElementsArgs]{
 	Name:   script.FindElements,
 	Help:   "List and count what matches a CSS selector.",
-	Hidden: []string{"max_results", "include_text"},
-	Traits: traits{Rare: true, NoReplay: informsModel},
+	Finer:  []string{"max_results", "include_text"},
+	Traits: traits{NoReplay: informsModel},
 	Label:  func(_ script.Step, a findElementsArgs) string { return "List the page's " + dom.Quote(a.Selector) },
 	Run: func(ctx context.Context, t *turn, a findElementsArgs) error {
 		s, err := t.snapshot(ctx)
@@ -232,10 +232,9 @@ type textArgs struct {
 }
 
 var findText = define(action[textArgs]{
-	Name:   script.FindText,
-	Help:   "Scroll to a text.",
-	Traits: traits{Rare: true},
-	Label:  func(_ script.Step, a textArgs) string { return "Scroll to " + dom.Quote(a.Text) },
+	Name:  script.FindText,
+	Help:  "Scroll to a text.",
+	Label: func(_ script.Step, a textArgs) string { return "Scroll to " + dom.Quote(a.Text) },
 	Run: func(ctx context.Context, t *turn, a textArgs) error {
 		t.Dropped = t.live // A replay does its own scrolling, and the text may be of that day.
 		t.Step.Effects = &script.Effects{}
@@ -265,7 +264,7 @@ var dropdownOptions = define(action[none]{
 	Name:   script.DropdownOptions,
 	Help:   "List all options of a select or combobox.",
 	Aims:   aimsAlways,
-	Traits: traits{Rare: true, NoReplay: informsModel},
+	Traits: traits{NoReplay: informsModel},
 	Label:  func(s script.Step, _ none) string { return "Read the choices of " + dom.Name(s.Target) },
 	Run: func(ctx context.Context, t *turn, _ none) error {
 		return t.use(ctx, func(el *dom.Element) error {

@@ -28,7 +28,8 @@ type reader struct {
 	asked  []actions.Extraction
 }
 
-func (r *reader) Room() int { return r.room }
+func (r *reader) Room() int     { return r.room }
+func (r *reader) Capacity() int { return r.room }
 
 func (r *reader) Extract(_ context.Context, request actions.Extraction) (string, error) {
 	if r.asked = append(r.asked, request); r.answer != "" {

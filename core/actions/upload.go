@@ -42,7 +42,6 @@ var uploadFile = define(action[uploadArgs]{
 	Help:   "Attach a listed file at a file field or its button.",
 	Hidden: []string{"paths", "download", "drop", "nearby"},
 	Aims:   aimsAlways,
-	Traits: traits{Rare: true},
 	Check: func(a uploadArgs) error {
 		if len(a.files()) == 0 {
 			return errors.New(`it needs a "path"`)
@@ -118,7 +117,7 @@ func (t *turn) offerFile(ctx context.Context, a uploadArgs) error {
 // replayedAs returns the parameters that an automation keeps of a model's upload. What the model wrote gets no path.
 func (e *Env) replayedAs(file located, a uploadArgs) map[string]any {
 	params := map[string]any{"path": script.Escape(file.path)}
-	if file.from == fromDownloads || e.wasSaved(file.name) {
+	if file.from == fromDownloads || e.wasSaved(file) {
 		params = map[string]any{"download": script.Escape(file.name)}
 	} else if file.from == fromWorkspace {
 		params["path"] = ""

@@ -3,6 +3,7 @@ package agent
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -67,7 +68,11 @@ func (a *Agent) shortlist(all []actions.Definition) (listed []actions.Definition
 		essential, isEssential := essentials[action.Name]
 		_, own := a.tool(action.Name)
 		switch {
-		case a.state.AllActions || own || action.Schema.Properties["data"] != nil || !a.brief() && !slices.Contains(seldom, action.Name):
+		case a.state.AllActions || own || action.Schema.Properties["data"] != nil:
+			listed = append(listed, action)
+		case !a.brief() && !slices.Contains(seldom, action.Name):
+			action.Schema = action.Schema.CloneSchemas()
+			maps.DeleteFunc(action.Schema.Properties, func(name string, _ *jsonschema.Schema) bool { return slices.Contains(action.Finer, name) })
 			listed = append(listed, action)
 		case isEssential:
 			params := object()
@@ -83,7 +88,7 @@ func (a *Agent) shortlist(all []actions.Definition) (listed []actions.Definition
 		waiting = []string{"files", "reading", "search", "mouse", "asking"}
 	}
 	if !a.state.AllActions && len(waiting) > 0 {
-		listed = append(listed, actions.Definition{Name: moreActions, Help: "Adds " + strings.Join(waiting, ", ") + ".", Schema: object()})
+		listed = append(listed, actions.Definition{Name: moreActions, Help: "Adds " + strings.Join(waiting, ", ") + " and finer parameters.", Schema: object()})
 	}
 	return listed
 }
@@ -209,6 +214,8 @@ func (o offer) params(action actions.Definition, root *jsonschema.Schema) *jsons
 		case name == "success" && !slices.Contains(params.Required, name):
 			// Left out, it would mean true.
 			params.Required = append(params.Required, name)
+		case name == "output_schema":
+			param = &jsonschema.Schema{Type: "string"} // No provider's strict mode can describe a schema.
 		case name == "tab_id":
 			param = &jsonschema.Schema{Type: "string"}
 			for _, tab := range o.tabs {

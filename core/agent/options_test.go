@@ -297,7 +297,7 @@ func TestCustomTools(t *testing.T) {
 	s.options.Tools = []Tool{stock}
 	model := says(act("stock", `{"name": 1}`), act("stock", `{"name": "anvil"}`), act("stock", `{"name": "gear"}`), act(moreActions, "{}"), finish)
 	mustRun(t, s.agent(t, model, "flash_mode=true"))
-	wantIn(t, whole(model.last()), "stock(name): Count a part.", "does not fit", "no such part", "12 at "+s.url, "write_file(")
+	wantIn(t, whole(model.last()), "stock(name): Count a part.", "does not fit", "no such part", "12 at "+s.url, "write_file(", "css_scope?", "output_schema?")
 }
 
 func TestEveryOptionIsInTheDocs(t *testing.T) {

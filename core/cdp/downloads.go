@@ -17,6 +17,8 @@ import (
 type Download struct {
 	At   time.Time
 	Name string
+	// From holds its address, and that of the frame that fetched it.
+	From [2]string
 	// Bytes is how much has arrived.
 	Bytes int64
 	Ended bool
@@ -40,8 +42,8 @@ func (b *Browser) downloadBegins(e *browser.EventDownloadWillBegin) {
 	b.downloads[e.GUID] = d
 	for g := range b.groups {
 		for _, tab := range g.tabs {
-			if tab.knownFrame(e.FrameID) != nil {
-				if d.group = g; g.rename != nil {
+			if f := tab.knownFrame(e.FrameID); f != nil {
+				if d.group, d.From = g, [2]string{e.URL, f.url}; g.rename != nil {
 					d.Name = g.rename(d.Name)
 				}
 				g.log.downloads = append(g.log.downloads, d)

@@ -22,6 +22,8 @@ type setup struct {
 	Options []string   `json:"options"`
 	Secrets []string   `json:"secrets"`
 	Files   []string   `json:"files"`
+	// Downloads are those that its model could use.
+	Downloads []string `json:"downloads"`
 	// Sensitive says that it had sensitive_data, which is not stored.
 	Sensitive bool `json:"sensitive"`
 }
@@ -91,7 +93,7 @@ func (r *Runner) inherit(request *TaskRequest) (*agent.State, error) {
 		request.Use = s.Use
 	}
 	gone := func(path string) bool { _, err := os.Stat(path); return err != nil }
-	request.Model, request.Files = cmp.Or(request.Model, s.Model), slices.Concat(slices.DeleteFunc(slices.Concat(s.Files, run.Downloads), gone), request.Files)
+	request.Model, request.Files = cmp.Or(request.Model, s.Model), slices.Concat(slices.DeleteFunc(slices.Concat(s.Files, s.Downloads), gone), request.Files)
 	request.Options, request.Secrets = slices.Concat(s.Options, request.Options), slices.Concat(s.Secrets, request.Secrets)
 	return agent.ParseState(earlier.State)
 }

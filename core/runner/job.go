@@ -85,6 +85,15 @@ func (r *Runner) newJob(use BrowserUse, files []string) (*job, error) {
 	limits.Files, limits.SignedIn = slices.Concat(limits.Files, files), !browser.guest()
 	limits.Ask = func(ctx context.Context, q guard.Question) guard.Answer { return j.asker.ask(ctx, j.journal, q) }
 	j.guard = guard.New(limits)
+	return j, nil
+}
+
+// newJobWithVault is newJob for a run that may meet the person's secrets.
+func (r *Runner) newJobWithVault(use BrowserUse, files []string) (*job, error) {
+	j, err := r.newJob(use, files)
+	if err != nil {
+		return nil, err
+	}
 	var kept []guard.Secret
 	kept, j.lockedVault = r.keptSecrets(context.Background())
 	for _, secret := range kept {

@@ -28,7 +28,7 @@ func (r *Runner) StartRecording(request RecordRequest) (run Run, err error) {
 			return Run{}, err
 		}
 	}
-	j, err := r.newJob(request.Use, nil)
+	j, err := r.newJobWithVault(request.Use, nil)
 	if err != nil {
 		return Run{}, err
 	}

@@ -31,7 +31,7 @@ func (r *Runner) StartReplay(request ReplayRequest) (Run, error) {
 			files = append(files, path)
 		}
 	}
-	j, err := r.newJob(request.Use, files)
+	j, err := r.newJobWithVault(request.Use, files)
 	if err != nil {
 		return Run{}, err
 	}

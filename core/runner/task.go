@@ -33,7 +33,7 @@ func (r *Runner) StartTask(request TaskRequest) (Run, error) {
 		return Run{}, err
 	}
 	request.earlier = earlier
-	j, err := r.newJob(request.Use, nil)
+	j, err := r.newJobWithVault(request.Use, nil)
 	if err != nil {
 		return Run{}, err
 	}
@@ -179,7 +179,9 @@ func (j *job) draftTask(whole bool) {
 // noteWork keeps what the agent would need to go on, and what it has used.
 func (j *job) noteWork() {
 	saved, used := j.agent.State(), j.agent.Usage()
+	downloads := j.stage.env.ModelDownloads()
 	j.journal.change(func(s *state) {
+		s.setup.Downloads = downloads
 		s.agent, s.run.Work.Calls, s.run.Work.Tokens, s.run.Work.Cost = saved, used.Calls, used.Input+used.Output, used.Cost
 		s.run.Work.Plan = each(saved.Plan, func(item agent.PlanItem) PlanItem { return PlanItem(item) })
 	})
