@@ -74,6 +74,9 @@ func TestARecordingIsSavedAndReplays(t *testing.T) {
 	w.press("Return")
 	w.see("Finished 4 steps.")
 	shop.requireOrders(byHand, "name=Ada&pin="+pin)
+	if got := len(c.model.Requests()); got != 0 {
+		t.Errorf("recording and replaying sent the model %d requests", got)
+	}
 
 	w.click("Settings")
 	w.click("Secrets")
@@ -89,7 +92,8 @@ func TestARecordingIsSavedAndReplays(t *testing.T) {
 	w.press("Return")
 	w.see("Finished 4 steps.")
 	shop.requireOrders(byHand, "name=Ada&pin="+pin, "name=Ada&pin=mandarin-77")
-	if got := len(c.model.Requests()); got != 0 {
-		t.Errorf("recording and replaying sent the model %d requests", got)
+	// Settings has looked for Ollama since, so only requests for a reply count.
+	if got := c.model.Calls(); got != 0 {
+		t.Errorf("replaying asked the model %d times", got)
 	}
 }
