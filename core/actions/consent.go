@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net"
 	"net/http"
-	"net/url"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"errand/core/cdp"
 	"errand/core/dom"
@@ -24,160 +21,6 @@ import (
 
 // mostDetails is how many of a form's values a question shows.
 const mostDetails = 12
-
-var doing = map[guard.Kind]string{
-	guard.Pay: "pay or order something", guard.Send: "send or publish something", guard.Delete: "delete or cancel something",
-	guard.Change: "change something", guard.Confirm: "agree to something",
-}
-
-// approve asks for approval unless it has been given or declined before. The question gets a picture of tab, if any.
-func (e *Env) approve(ctx context.Context, q guard.Question, tab *cdp.Tab, el *dom.Element) (approved bool) {
-	s, key := &e.sentry, strings.Join(append([]string{string(q.Kind), q.Site, q.Text}, q.Details...), "\n")
-	var declined bool
-	s.locked(func() { declined = s.declined[key] })
-	if approved = e.Guard().Granted(q.Kind, q.Site); !approved && !declined {
-		e.ForPerson(func() {
-			if tab != nil {
-				q.Picture, _ = e.picture(ctx, tab, nil, el) // The words are enough to decide on.
-			}
-			approved = e.Guard().Approve(ctx, q)
-		})
-	}
-	s.locked(func() {
-		if s.declined[key] = !approved && ctx.Err() == nil; approved {
-			delete(s.unapproved, guard.Grant{Kind: q.Kind, Site: q.Site})
-		}
-	})
-	return approved
-}
-
-// unapproved notes that something was refused, and returns why.
-func (e *Env) unapproved(what guard.Grant, step string) error {
-	text := fmt.Sprintf("Errand did not let the page %s on %s, because that was not approved.", doing[what.Kind], what.Site)
-	if step != "" {
-		text = step + ": " + text
-	}
-	refusal := problem.New(guard.CodeRefused, text, approveNext)
-	e.sentry.locked(func() { e.sentry.unapproved[what] = refusal })
-	return refusal
-}
-
-const approveNext = "If you do want that, run it again and approve it."
-
-// Unapproved returns the refusal of something that a model was kept from doing, unless it has been allowed the like
-// since. While there is one, the model's word that it succeeded is not to be taken.
-func (e *Env) Unapproved() (refusal error) {
-	e.sentry.locked(func() {
-		for _, other := range e.sentry.unapproved {
-			if refusal == nil || other.Error() < refusal.Error() {
-				refusal = other
-			}
-		}
-	})
-	return refusal
-}
-
-// Refusal is one thing that a model was kept from doing.
-type Refusal struct {
-	Kind guard.Kind `json:"kind"`
-	Site string     `json:"site"`
-	What string     `json:"what"`
-}
-
-// Refusals lists all that Unapproved stands for.
-func (e *Env) Refusals() (refusals []Refusal) {
-	e.sentry.locked(func() {
-		for what, err := range e.sentry.unapproved {
-			refusals = append(refusals, Refusal{what.Kind, what.Site, problem.From(err).What})
-		}
-	})
-	return refusals
-}
-
-// RestoreRefusals takes up a task again: what was refused still counts, and may be asked about once more.
-func (e *Env) RestoreRefusals(refusals []Refusal) {
-	e.StartAfresh()
-	e.sentry.locked(func() {
-		for _, r := range refusals {
-			e.sentry.unapproved[guard.Grant{Kind: r.Kind, Site: r.Site}] = problem.New(guard.CodeRefused, r.What, approveNext)
-		}
-	})
-}
-
-// StartAfresh forgets what was refused, since the person has set another task or done a part themselves.
-func (e *Env) StartAfresh() {
-	e.sentry.locked(func() {
-		e.sentry.gesture, e.sentry.unapproved, e.sentry.declined = nil, map[guard.Grant]error{}, map[string]bool{}
-	})
-}
-
-func (e *Env) isOpen(address string) (open bool) {
-	e.sentry.locked(func() { open = slices.Contains(e.sentry.visits, guard.SiteName(address)) })
-	return open && e.Guard().Listed(address) == nil || e.Guard().Open(address)
-}
-
-// withheld reports whether a document belongs to a site that the model may not see.
-func (e *Env) withheld(doc *cdp.Document) bool {
-	return !e.isOpen(doc.URL()) || doc.Parent != nil && e.withheld(doc.Parent)
-}
-
-// mayVisit refuses a site that the run may not open, asking first about one that the task did not name.
-func (e *Env) mayVisit(ctx context.Context, address, by string, el *dom.Element) error {
-	site := guard.SiteName(address)
-	if err := e.Guard().Listed(address); err != nil {
-		return err
-	}
-	if site != "" && (site == guard.SiteName("http://"+e.debugAddress) || e.debugsAt(address)) {
-		return problem.New(guard.CodeRefused, "That address controls the browser itself, so Errand does not open it.", "")
-	}
-	if e.isOpen(address) {
-		return nil
-	}
-	q := guard.Question{Kind: guard.Visit, Site: site, Address: address, Element: by,
-		Text: fmt.Sprintf("The task does not mention %s. May Errand use it, with your sign-ins?", site)}
-	var tab *cdp.Tab
-	if el != nil {
-		tab = el.Document.Tab
-	}
-	if !e.approve(ctx, q, tab, el) {
-		return problem.New(guard.CodeRefused, fmt.Sprintf("The task does not mention %s, and using it was not approved.", site), approveNext)
-	}
-	e.sentry.locked(func() { e.sentry.visits = append(e.sentry.visits, site) })
-	return nil
-}
-
-// debugsAt reports whether an address has the port of this computer's debugging server, whose host has many names.
-func (e *Env) debugsAt(address string) bool {
-	host, port, err := net.SplitHostPort(e.debugAddress)
-	asked, askedErr := url.Parse(address)
-	return err == nil && askedErr == nil && asked.Port() == port && (host == "localhost" || net.ParseIP(host).IsLoopback())
-}
-
-// leave ends the leave for a single visit to each site that no tab shows any more, and that gave no download.
-func (e *Env) leave() {
-	var shown []string
-	for _, d := range e.group.Since(time.Time{}).Downloads {
-		shown = append(shown, guard.SiteName(d.From[0]), guard.SiteName(d.From[1]))
-	}
-	for _, tab := range e.group.Tabs() {
-		shown = append(shown, guard.SiteName(tab.State().URL))
-		for _, doc := range tab.Documents() {
-			shown = append(shown, guard.SiteName(doc.URL()))
-		}
-	}
-	e.sentry.locked(func() {
-		e.sentry.visits = slices.DeleteFunc(e.sentry.visits, func(site string) bool { return !slices.Contains(shown, site) })
-	})
-}
-
-// mayOpen is for an address that a model wrote itself.
-func (t *turn) mayOpen(ctx context.Context, address string) error {
-	if !t.live {
-		return t.env.Guard().Listed(address)
-	}
-	t.env.touch(t.Tab, &gesture{})
-	return t.env.mayVisit(ctx, address, "", nil)
-}
 
 // mayPress returns nil when the model may click an element or, byEnter, press Enter in it.
 func (t *turn) mayPress(ctx context.Context, el *dom.Element, byEnter bool) error {
