@@ -94,6 +94,12 @@ func (s *Store) AddRun(run *Run) (*Claim, error) {
 	return claim, err
 }
 
+// DetachRun says that a run is no longer the automation that it was saved as.
+func (s *Store) DetachRun(id int64) error {
+	_, err := s.db.Exec(`UPDATE runs SET automation_id = NULL WHERE id = ?`, id)
+	return s.explain(err)
+}
+
 // Runs lists up to limit runs, newest first, that are older than the run before. 0 starts at the newest.
 func (s *Store) Runs(before int64, limit int) ([]Run, error) {
 	if before == 0 {

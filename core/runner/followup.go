@@ -129,16 +129,19 @@ func (r *Runner) followUp(request TaskRequest, task string) (Run, bool, error) {
 		if j.agent == nil || request.Initial != nil || !j.terms.admit(asked) {
 			return false
 		}
-		if task != "" {
-			err = j.agent.AddTask(task)
-		} else if j.agent.State().Succeeded {
+		if task == "" && j.agent.State().Succeeded {
 			err = errEmptyTask
+		} else if err = r.store.DetachRun(j.id); err == nil && task != "" {
+			err = j.agent.AddTask(task)
 		}
 		if err != nil {
 			return false
 		}
 		j.guard.AllowFiles(request.Files)
 		j.journal.change(func(s *state) {
+			if last := len(s.run.Steps) - 1; last >= 0 && s.run.Answer != "" {
+				s.run.Steps[last].Note = s.run.Answer
+			}
 			s.run.Answer, s.run.Work.Confirmation, s.run.Work.Files = "", "", nil
 			s.setup.Files = slices.Concat(s.setup.Files, request.Files)
 			if task != "" {

@@ -32,7 +32,12 @@ func TestADoubtedTaskIsNotConfirmedAndCanBeFollowedUp(t *testing.T) {
 		t.Errorf("the run is %+v, with %+v", first, first.Problem)
 	}
 
+	half, err := r.SaveAutomation(first.ID, "")
+	check(t, err)
 	second := finish(t, r, StatusDone)(r.StartTask(TaskRequest{Task: "Really send it", After: first.ID}))
+	if whole, err := r.SaveAutomation(first.ID, ""); err != nil || whole.StepCount != half.StepCount+1 || second.Steps[1].Note != "Sent." {
+		t.Errorf("saved again it is %+v (%v), from %+v", whole, err, second.Steps)
+	}
 	site.expect(t, "/")
 	if saved, err := agent.LoadHistory(history); err != nil || !saved.IsValidated() || second.ID != first.ID || second.Work.Confirmation == "" || !second.CanSave {
 		t.Errorf("on its open page, the follow-up is %+v (%v)", second, err)
