@@ -45,10 +45,13 @@ func (p *player) pickDate(field line, date string) {
 // suggest types into a field, and takes the first suggestion that passes a test.
 func (p *player) suggest(field line, text string, test func(string) bool) {
 	offered := func() []line { return p.where(func(l line) bool { return l.kind == "clickable" && test(l.name) }) }
-	p.input(field, text)
-	p.until(func() bool { return len(offered()) > 0 })
-	p.click(offered()[0])
-	p.look()
+	// A list that is redrawn under the press loses the click, so the field has the last word.
+	for chosen := text + "?"; !slices.ContainsFunc(p.all("textbox"), func(l line) bool { return l.value == chosen }); p.look() {
+		p.input(field, text)
+		p.until(func() bool { return len(offered()) > 0 })
+		chosen = offered()[0].name
+		p.click(offered()[0])
+	}
 }
 
 // slide moves the nth slider, whose value the page writes below it, by its keys.
