@@ -188,15 +188,14 @@ func unanswered(c caused) bool { return !answered(c.Request) }
 // explainAbsence adds the page's own words to a problem, when it has any.
 func (w *watch) explainAbsence(ctx context.Context, err error) error {
 	p := *problem.From(err)
-	for range 10 {
+	// A page that came with a refusal says why only once it has loaded.
+	for pause, began := newPause(w.env.group), time.Now(); time.Since(began) < loadLimit; {
+		arriving := w.Tab.State().Navigating
 		err := w.look(ctx)
 		if said, ok := errors.AsType[*problem.Problem](err); ok && (said.Code == CodeSiteRefused || said.Code == CodeSignIn) {
 			p.What += " " + said.What
 		}
-		if err != nil && !errors.Is(err, cdp.ErrGone) || err == nil && w.seen.Page.Ready != "loading" {
-			break
-		}
-		if newPause(w.env.group).wait(ctx) != nil {
+		if err != nil && !errors.Is(err, cdp.ErrGone) || err == nil && w.seen.Page.Ready != "loading" && !arriving || pause.wait(ctx) != nil {
 			break
 		}
 	}
