@@ -346,8 +346,8 @@ func TestASignIn(t *testing.T) {
 			}
 		}
 		site.Expect(t, "login", "clock", "clock")
-		if picture, err := env.Picture(t.Context()); picture != nil || err != nil {
-			t.Fatalf("a page that spells out the password gave a picture of %d bytes, and %v", len(picture), err)
+		if seen, err := env.Observe(t.Context()); err != nil || !strings.Contains(seen.Text, guard.Masked("password")) {
+			t.Fatalf("a page that spells out the password reads %+v, with %v", seen, err)
 		}
 	})
 	t.Run("stays on its own site", func(t *testing.T) {
