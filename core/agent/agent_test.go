@@ -124,7 +124,8 @@ func TestOrdersAndReplays(t *testing.T) {
 			typeInto := func(index int) mt.Action {
 				return mt.Do("input", map[string]any{"index": index, "text": "Ada", "clear": true})
 			}
-			if field := first.Index("Your name"); !allows(t, first, typeInto(field)) || allows(t, first, typeInto(999)) || allows(t, second, typeInto(field)) {
+			if field := first.Index("Your name"); !allows(t, first, typeInto(field)) || allows(t, first, typeInto(999)) ||
+				allows(t, first, typeInto(first.Index("Place order"))) || allows(t, second, typeInto(field)) {
 				t.Errorf("the schemas do not follow the pages:\n%s\n%s", first.Schema, second.Schema)
 			}
 

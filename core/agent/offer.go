@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -14,8 +16,8 @@ import (
 )
 
 const (
-	// maxListedIndexes keeps a schema within OpenAI's limit of 1,000 enum values.
-	maxListedIndexes = 900
+	// maxListedIndexes keeps a schema, which may list an index twice, within OpenAI's limit of 1,000 enum values.
+	maxListedIndexes = 450
 	// moreActions asks for the actions that a short prompt leaves out.
 	moreActions = "more_actions"
 	// smallWindow is the window below which the prompt is kept short, whatever the options.
@@ -100,11 +102,13 @@ type offer struct {
 	accepted []string
 	actions  []actions.Definition
 	indexes  []int
-	tabs     []actions.TabInfo
+	// suited holds, for the actions that work on some kinds of control only, the indexes of those.
+	suited map[string][]int
+	tabs   []actions.TabInfo
 }
 
 // newOffer leaves out the actions that cannot work on this page, so that a small model cannot choose them.
-func (a *Agent) newOffer(indexes []int, tabs []actions.TabInfo, onlyDone bool) offer {
+func (a *Agent) newOffer(page string, indexes []int, tabs []actions.TabInfo, onlyDone bool) offer {
 	o := offer{Agent: a, indexes: indexes, tabs: tabs}
 	unusable := func(action actions.Definition) bool {
 		_, own := a.tool(action.Name)
@@ -117,8 +121,29 @@ func (a *Agent) newOffer(indexes []int, tabs []actions.TabInfo, onlyDone bool) o
 	for _, action := range slices.DeleteFunc(all, unusable) {
 		o.accepted = append(o.accepted, action.Name)
 	}
-	o.actions = slices.DeleteFunc(listed, unusable)
+	// A hosted model needs no such help, and its cache needs a schema that stays the same.
+	if a.models.main.info.Remote == "" {
+		o.suited = map[string][]int{script.Input: indexesOf(page, fieldLine), script.SelectDropdown: indexesOf(page, listLine)}
+	}
+	o.actions = slices.DeleteFunc(listed, func(action actions.Definition) bool {
+		_, own := a.tool(action.Name)
+		suited, picky := o.suited[action.Name]
+		return unusable(action) || picky && !own && len(suited) == 0
+	})
 	return o
+}
+
+var (
+	fieldLine = regexp.MustCompile(`(?m)^ *\[(\d+)\] (?:textbox|slider)\b`)
+	listLine  = regexp.MustCompile(`(?m)^ *\[(\d+)\] (?:select|combobox)\b`)
+)
+
+func indexesOf(page string, line *regexp.Regexp) (indexes []int) {
+	for _, found := range line.FindAllStringSubmatch(page, -1) {
+		index, _ := strconv.Atoi(found[1]) // Errand wrote the number.
+		indexes = append(indexes, index)
+	}
+	return indexes
 }
 
 // accept turns a call into a step. It repeats the schema's limits, since not every server enforces them.
@@ -203,12 +228,14 @@ func (o offer) params(action actions.Definition, root *jsonschema.Schema) *jsons
 			param.Type, param.Types = types[0], nil
 		}
 		switch {
+		case name == "index" && len(o.suited[action.Name]) > 0:
+			param = oneOf(o.suited[action.Name])
 		case name == "index" || strings.HasSuffix(name, "_index"):
 			if len(o.indexes) == 0 {
 				continue
 			}
 			param = &jsonschema.Schema{Ref: "#/$defs/index"}
-			define(root, "index", o.index())
+			define(root, "index", oneOf(o.indexes))
 		case name == "data" && action.Name == script.Done:
 			param = embed(action.Schema.Properties[name], "data", root)
 		case name == "success" && !slices.Contains(params.Required, name):
@@ -227,10 +254,10 @@ func (o offer) params(action actions.Definition, root *jsonschema.Schema) *jsons
 	return params
 }
 
-func (o offer) index() *jsonschema.Schema {
+func oneOf(indexes []int) *jsonschema.Schema {
 	index := &jsonschema.Schema{Type: "integer"}
-	for i := 0; i < len(o.indexes) && len(o.indexes) <= maxListedIndexes; i++ {
-		index.Enum = append(index.Enum, o.indexes[i])
+	for i := 0; i < len(indexes) && len(indexes) <= maxListedIndexes; i++ {
+		index.Enum = append(index.Enum, indexes[i])
 	}
 	return index
 }

@@ -85,7 +85,7 @@ func (a *Agent) compose(l look) (llm.Request, offer, error) {
 	text, indexes := a.fitPage(l.page, room)
 
 	request.User = fmt.Sprintf("%s\n<steps>\n%s</steps>\n%s\n<page>\n%s%s\n</page>\n%s", head, steps, read, location, text, tail)
-	offer := a.newOffer(indexes, l.page.Tabs, l.closing != "")
+	offer := a.newOffer(text, indexes, l.page.Tabs, l.closing != "")
 	request.Schema = offer.schema(a.fields())
 	return request, offer, nil
 }
