@@ -10,6 +10,7 @@ import (
 	"errand/core/dom"
 	"errand/core/guard"
 	"errand/core/problem"
+	"errand/core/script"
 )
 
 // Observation is what a model is shown of the browser, with secrets masked.
@@ -73,7 +74,9 @@ func (e *Env) observe(ctx context.Context) (*Observation, error) {
 	}
 	e.arrive(tab)
 	mask := e.Guard().Mask
-	description, err := dom.View(ctx, tab, dom.Sight{Mask: mask, Withheld: e.withheld, Attributes: e.equipment.Attributes})
+	last := e.lastActed
+	heard := last != nil && last.step.Action == script.Input && last.step.Target.Hints.Wiring == script.WiredItself
+	description, err := dom.View(ctx, tab, dom.Sight{Heard: heard, Mask: mask, Withheld: e.withheld, Attributes: e.equipment.Attributes})
 	if err != nil {
 		return nil, err
 	}

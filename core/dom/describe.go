@@ -95,6 +95,8 @@ func Glimpse(tab *cdp.Tab, number int) (target *script.Target) {
 
 // Sight limits what a description shows. Its zero value shows everything.
 type Sight struct {
+	// Heard says that the field that was just typed in has a script of its own, which may be about to suggest.
+	Heard bool
 	// Mask is applied to every text from the page before it is quoted.
 	Mask func(string) string
 	// Withheld picks the frames that get one line, with a number whose Ref has no ID.
@@ -120,14 +122,14 @@ func View(ctx context.Context, tab *cdp.Tab, sight Sight) (*Description, error) 
 	for i, doc := range docs {
 		reading.Go(func() {
 			if i == 0 {
-				pages[i], errs[i] = gather(ctx, doc, sight.Attributes)
+				pages[i], errs[i] = gather(ctx, doc, sight)
 				return
 			}
 			ctx, cancel := context.WithTimeout(ctx, frameLimit)
 			defer cancel()
 			if o, err := ownerOf(ctx, doc); err == nil && o.Visible {
 				owners[i] = Ref{doc.Parent, o.ID}
-				pages[i], errs[i] = gather(ctx, doc, sight.Attributes)
+				pages[i], errs[i] = gather(ctx, doc, sight)
 			}
 		})
 	}
@@ -146,15 +148,15 @@ func View(ctx context.Context, tab *cdp.Tab, sight Sight) (*Description, error) 
 	return &Description{URL: mask(top.Page.URL), Title: mask(top.Title), rows: r.rows, above: top.Above, below: top.Below}, nil
 }
 
-func gather(ctx context.Context, doc *cdp.Document, attributes []string) (page gathered, err error) {
+func gather(ctx context.Context, doc *cdp.Document, sight Sight) (page gathered, err error) {
 	marked := make(chan error, 1)
 	go func() { marked <- markClickables(ctx, doc) }()
 	_, err = OpenRoots(ctx, doc)
 	if err = errors.Join(err, <-marked); err != nil {
 		return page, err
 	}
-	if err = doc.Call(ctx, &page, "describe"); err == nil && len(attributes) > 0 {
-		err = addAttributes(ctx, doc, page.Lines, attributes)
+	if err = doc.Call(ctx, &page, "describe", sight.Heard); err == nil && len(sight.Attributes) > 0 {
+		err = addAttributes(ctx, doc, page.Lines, sight.Attributes)
 	}
 	return page, err
 }

@@ -102,8 +102,8 @@ function drawingLines(svg: Element, shapes: Element[], away: number): Line[] {
   ];
 }
 
-export async function describe(): Promise<Description> {
-  await settle();
+export async function describe(heard: boolean): Promise<Description> {
+  await settle(heard);
   const lines: Line[] = [];
   const seen = onScreen();
   const veiled = isVeiled(seen);
