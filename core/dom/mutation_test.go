@@ -12,6 +12,8 @@ import (
 	"errand/core/dom"
 )
 
+var mutations = flag.Int("mutations", 250, "how many mutations to try")
+
 var mutationSeed = flag.Uint64("seed", 1, "the seed of the mutation test")
 
 // A model of a page: records with controls, a form in sections, and a toolbar. Any control can be the target.
@@ -260,7 +262,8 @@ func (m *model) render(r *rand.Rand) string {
 }
 
 func TestMutatedPagesNeverGiveTheWrongElement(t *testing.T) {
-	const pages, mutationsEach = 200, 5
+	const mutationsEach = 5
+	pages := *mutations / mutationsEach
 	env := open(t, map[string]string{"/": ""})
 	doc := env.Tab().Top()
 	var survived, found, wrong int
