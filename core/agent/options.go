@@ -92,7 +92,7 @@ type Options struct {
 	// UseJudge has the result checked, against GroundTruth if there is one.
 	UseJudge    bool
 	GroundTruth string
-	// OutputSchema makes the answer JSON that fits it. ExtractionSchema is extract's default.
+	// OutputSchema makes the answer JSON that fits it. ExtractionSchema is extract's default, and when nil is OutputSchema.
 	OutputSchema, ExtractionSchema *jsonschema.Schema
 
 	// DirectlyOpenURL opens the task's address, if it has exactly one, without asking the model.

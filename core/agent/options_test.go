@@ -219,7 +219,7 @@ func TestStructuredOutputAndExtraction(t *testing.T) {
 	s.options.ExtractionModel = reader
 	model := says(act("extract", `{"query": "the lines"}`), act("done", `{"data": {"lines": [{"id": "seven"}]}}`),
 		act("done", `{"data": {"note": null, "lines": [{"id": 9007199254740993}]}, "success": true}`))
-	a := s.agent(t, model, "output_model_schema="+orderSchema, "extraction_schema="+orderSchema)
+	a := s.agent(t, model, "output_model_schema="+orderSchema)
 	var got struct{ Lines []struct{ ID int64 } }
 	if result := mustRun(t, a); result.Answer != `{"lines":[{"id":9007199254740993}]}` || a.History().StructuredOutput(&got) != nil || len(got.Lines) != 1 {
 		t.Errorf("the answer is %s", result.Answer)
@@ -233,6 +233,14 @@ func TestStructuredOutputAndExtraction(t *testing.T) {
 			t.Errorf("%v in %s", err, compactJSON(r.Schema))
 		}
 	}
+}
+
+func TestTheExtractionSchemaOutranksTheAnswers(t *testing.T) {
+	t.Parallel()
+	model := says(act("extract", `{"query": "the heading"}`), act("done", `{"data": {"lines": []}}`))
+	mustRun(t, openShop(t, nil).agent(t, model, "output_model_schema="+orderSchema, `extraction_schema={"type": "object", "required": ["heading"]}`))
+	wantIn(t, model.asides[0].User, `"heading"`)
+	wantNotIn(t, model.asides[0].User, `"lines"`)
 }
 
 func TestFiles(t *testing.T) {

@@ -32,7 +32,7 @@ func (r reader) Capacity() int {
 }
 
 func (r reader) Extract(ctx context.Context, e actions.Extraction) (string, error) {
-	wanted, shape := cmp.Or(e.Schema, r.options.ExtractionSchema), textFields("data")
+	wanted, shape := cmp.Or(e.Schema, r.options.ExtractionSchema, r.options.OutputSchema), textFields("data")
 	request := r.question(r.models.extraction(), extractionRules, shape)
 	request.User = "<page>\n" + defuse(r.mask(e.Text)) + "\n</page>\nQuery: " + r.mask(e.Query)
 	if len(e.Collected) > 0 {
